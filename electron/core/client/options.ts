@@ -1,0 +1,47 @@
+import type { PatchbayError } from '../../../shared/errors.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
+import type { InputRequest, ListKind, LogLevel, LogMessage, Progress, Task } from '../../../shared/mcp/types.ts';
+import type { WireTap } from '../../../shared/traffic/wire-event.ts';
+
+/** Answers a server's question with that method's result object. */
+export type InputHandler = (request: InputRequest, signal: AbortSignal) => Promise<JsonObject>;
+
+export interface ClientOptions {
+  /** Appended to a launched server's arguments. */
+  args?: string[];
+  /** Added to a launched server's environment. */
+  env?: Record<string, string>;
+  cwd?: string;
+  /** Overrides the transport that the source implies. */
+  transport?: 'stdio' | 'http' | 'sse';
+  headers?: Record<string, string>;
+  startupTimeoutMs?: number;
+  idleTimeoutMs?: number;
+  /** The least severe server log that is asked for. */
+  logLevel?: LogLevel;
+  /** Sees all wire text, before the SDK does. */
+  tap?: WireTap;
+  /** With a handler, elicitation, sampling and roots are declared to the server. */
+  onInput?: InputHandler;
+}
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  /** The request's `_meta`. */
+  meta?: JsonObject;
+  idleTimeoutMs?: number;
+  onProgress?: (progress: Progress) => void;
+  /** Answers the questions that this request raises, in place of the client's handler. */
+  onInput?: InputHandler;
+  /** Asks the server to run the call as a task. The call still resolves with the final result. */
+  task?: boolean;
+  onTask?: (task: Task) => void;
+}
+
+export interface ClientEvents {
+  /** The connection ended; with an error unless `close()` ended it. */
+  close: [error?: PatchbayError];
+  listChanged: [kind: ListKind];
+  resourceUpdated: [uri: string];
+  log: [message: LogMessage];
+}

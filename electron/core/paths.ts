@@ -1,0 +1,33 @@
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+
+const require = createRequire(import.meta.url);
+const MANIFEST = require.resolve('mcp-patchbay/package.json');
+
+export const VERSION: string = (require(MANIFEST) as { version: string }).version;
+
+/** The folder that holds our `package.json`: a checkout, an installed package or the packaged app. */
+export const PACKAGE_ROOT: string = dirname(MANIFEST);
+
+/** A built entry point, such as `cli` or a worker. */
+export function builtScript(name: string): string {
+  return join(PACKAGE_ROOT, 'dist', 'node', `${name}.js`);
+}
+
+/** Where this platform keeps applications' settings. */
+export function appSettingsFolder(): string {
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');
+  if (process.platform === 'win32') return process.env.APPDATA || join(homedir(), 'AppData', 'Roaming');
+  return process.env.XDG_CONFIG_HOME || join(homedir(), '.config');
+}
+
+/** A path in the data folder, which may not exist yet. */
+export function dataPath(...segments: string[]): string {
+  return resolve(process.env.PATCHBAY_HOME || join(appSettingsFolder(), 'patchbay'), ...segments);
+}
+
+/** The workspace's file. A `./mcp.json` is never picked up unasked: it may come from a cloned repository. */
+export function configPath(given?: string): string {
+  return resolve(given || process.env.PATCHBAY_CONFIG || dataPath('mcp.json'));
+}

@@ -1,0 +1,1 @@
+export { PatchbayError } from '../shared/errors.ts';

@@ -1,0 +1,61 @@
+import type { Era } from '../mcp/types.ts';
+
+interface CommonConfig {
+  disabled?: boolean;
+  /** How long the server may take to become ready. */
+  startupTimeoutMs?: number;
+  /** How long a call may go without a reply or progress. */
+  idleTimeoutMs?: number;
+  /** Speak only this era, instead of negotiating. */
+  protocol?: Era;
+  /** Folders or URIs with which `roots/list` is answered. */
+  roots?: string[];
+}
+
+export interface StdioServerConfig extends CommonConfig {
+  type: 'stdio';
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd?: string;
+}
+
+export interface OAuthConfig {
+  clientId?: string;
+  clientSecret?: string;
+  clientMetadataUrl?: string;
+  scopes?: string[];
+  grant?: 'authorization_code' | 'client_credentials';
+  callbackPort?: number;
+}
+
+export interface RemoteServerConfig extends CommonConfig {
+  /** `http` is Streamable HTTP, and falls back to SSE. */
+  type: 'http' | 'sse';
+  url: string;
+  headers: Record<string, string>;
+  /** A PEM file of certificates to trust for this server, besides the usual ones. */
+  caFile?: string;
+  oauth?: OAuthConfig;
+}
+
+/** One entry of `mcpServers` in its normal form, whatever spelling the file used. */
+export type ServerConfig = StdioServerConfig | RemoteServerConfig;
+
+/** A valid entry has a `config`; an invalid one has a `problem`. */
+export type ServerEntry = { name: string; line: number } & (
+  | { config: ServerConfig; problem?: undefined }
+  | { config?: undefined; problem: string }
+);
+
+/** A value that must never be stored or shown, and the reference that stands for it, such as `${secret:token}`. */
+export interface KnownSecret {
+  value: string;
+  reference: string;
+}
+
+/** A server ready to launch: variables expanded, paths absolute. */
+export interface ResolvedServer {
+  config: ServerConfig;
+  secrets: KnownSecret[];
+}

@@ -1,0 +1,26 @@
+/** Numbers as people read them, the same in the window and the command. */
+
+function scaled(value: number, units: readonly string[]): string {
+  let amount = value;
+  let unit = 0;
+  for (; amount >= 999.5 && unit < units.length - 1; unit++) amount /= 1000;
+  return `${amount.toFixed(unit > 0 && amount < 99.95 ? 1 : 0)}${units[unit]}`;
+}
+
+export function formatBytes(bytes: number): string {
+  return scaled(bytes, [' B', ' kB', ' MB', ' GB']);
+}
+
+export function formatMs(ms: number): string {
+  return ms < 9.95 ? `${ms.toFixed(1)} ms` : scaled(ms, [' ms', ' s']);
+}
+
+/** "3 tools", "1 tool". */
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** "≈80", "≈4.6k". */
+export function formatTokens(tokens: number): string {
+  return `≈${scaled(tokens, ['', 'k', 'M'])}`;
+}

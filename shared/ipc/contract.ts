@@ -1,0 +1,53 @@
+/** The whole IPC contract. A channel is `domain.member`; both processes take their types from here. */
+import type { z } from 'zod';
+import type { Failure } from '../errors.ts';
+import { agents } from './agents.ts';
+import { app } from './app.ts';
+import { calls } from './calls.ts';
+import { config } from './config.ts';
+import type { Call, Event } from './define.ts';
+import { forms } from './forms.ts';
+import { history } from './history.ts';
+import { servers } from './servers.ts';
+import { traffic } from './traffic.ts';
+
+export const CONTRACT = { agents, app, calls, config, forms, history, servers, traffic };
+
+type Contract = typeof CONTRACT;
+
+export type Domain = keyof Contract;
+
+type Member = {
+  [D in Domain]: { [K in keyof Contract[D] & string]: { channel: `${D}.${K}`; is: Contract[D][K] } }[keyof Contract[D] &
+    string];
+}[Domain];
+
+type Calls = { [M in Member as M['is'] extends Call ? M['channel'] : never]: Extract<M['is'], Call> };
+type Events = { [M in Member as M['is'] extends Call ? never : M['channel']]: M['is'] };
+
+export type CallName = keyof Calls;
+export type CallInput<Name extends CallName> = z.input<Calls[Name]['input']>;
+export type CallOutput<Name extends CallName> = Calls[Name] extends Call<z.ZodType, infer Output> ? Output : never;
+export type EventName = keyof Events;
+export type EventPayload<Name extends EventName> = Events[Name] extends Event<infer Payload> ? Payload : never;
+
+/** One function for each call of a domain. */
+export type Handlers<D extends Domain> = {
+  [K in keyof Contract[D] as Contract[D][K] extends Call ? K : never]: Contract[D][K] extends Call<
+    infer Input,
+    infer Output
+  >
+    ? (input: z.output<Input>) => Output | Promise<Output>
+    : never;
+};
+
+/** Thrown errors lose their fields on the way through IPC, so failures travel as values. */
+export type Reply = { value: unknown } | { failure: Failure };
+
+/** All that the preload exposes, as `window.patchbay`. */
+export interface Bridge {
+  invoke(channel: string, input: unknown): Promise<Reply>;
+  listen(listener: (channel: string, payload: unknown) => void): void;
+  /** The path of a dropped file. */
+  pathOf(file: unknown): string;
+}

@@ -1,0 +1,116 @@
+/**
+ * JSON that keeps every digit, at the speed of the built-in parser.
+ *
+ * A number that a double would change travels through `JSON.parse` and `JSON.stringify` as a marked string. The four
+ * mask functions are exported for the places where the MCP SDK calls those two itself.
+ */
+import { skipSpace, skipString, skipValue } from './scan.ts';
+import { RawJson } from './value.ts';
+
+/** Random, so that no text from outside can pass for a masked value. */
+const MARK = `json${crypto.getRandomValues(new BigUint64Array(2)).join('')}:`;
+const INTEGER = /^-?\d+$/;
+const LONG_INTEGER = /(?:^|[:,[\s-])\d{16}/;
+const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+
+const isUnsafeInteger = (number: string): boolean =>
+  number.length > 15 && INTEGER.test(number) && !Number.isSafeInteger(Number(number));
+const isRespelled = (number: string): boolean => String(Number(number)) !== number || isUnsafeInteger(number);
+
+function maskNumbers(text: string, shouldMask: (number: string) => boolean): string {
+  let masked = '';
+  let copied = 0;
+  for (let at = 0; at < text.length; ) {
+    const code = text.charCodeAt(at);
+    if (code === 0x22) at = skipString(text, at);
+    else if (code === 0x2d || (code >= 0x30 && code <= 0x39)) {
+      const end = skipValue(text, at);
+      const number = text.slice(at, end);
+      if (shouldMask(number) && NUMBER.test(number) && text[skipSpace(text, end)] !== ':') {
+        masked += `${text.slice(copied, at)}"${MARK}${number}"`;
+        copied = end;
+      }
+      at = end;
+    } else at++;
+  }
+  return copied === 0 ? text : masked + text.slice(copied);
+}
+
+/** Hides integers past 2^53 from `JSON.parse`. Returns the same text when there are none. */
+export function maskText(text: string): string {
+  return LONG_INTEGER.test(text) ? maskNumbers(text, isUnsafeInteger) : text;
+}
+
+/** Turns what `maskText` hid into bigints, in place. */
+export function unmaskValue(value: unknown): unknown {
+  const root: Record<string, unknown> = { value };
+  const pending = [root];
+  for (let holder = pending.pop(); holder; holder = pending.pop()) {
+    for (const key of Object.keys(holder)) {
+      const child = holder[key];
+      if (typeof child === 'object' && child !== null) pending.push(child as Record<string, unknown>);
+      else if (typeof child === 'string' && child.startsWith(MARK)) {
+        const number = child.slice(MARK.length);
+        holder[key] = isUnsafeInteger(number) ? BigInt(number) : new RawJson(number);
+      }
+    }
+  }
+  return root.value;
+}
+
+/** A copy in which bigints and `RawJson` are safe from `JSON.stringify`. Parts without any are shared. */
+export function maskValue(value: unknown): unknown {
+  if (typeof value === 'bigint') return `${MARK}${value}`;
+  if (value instanceof RawJson) return MARK + value.text;
+  if (typeof value !== 'object' || value === null) return value;
+  let changed = false;
+  const entries = Object.entries(value).map(([key, child]): [string, unknown] => {
+    const masked = maskValue(child);
+    changed ||= !Object.is(masked, child);
+    return [key, masked];
+  });
+  if (!changed) return value;
+  return Array.isArray(value) ? entries.map(([, child]) => child) : Object.fromEntries(entries);
+}
+
+/** Puts back into JSON text what `maskValue` hid. */
+export function unmaskText(text: string): string {
+  let unmasked = '';
+  let copied = 0;
+  for (let mark = text.indexOf(MARK); mark > 0; mark = text.indexOf(MARK, copied)) {
+    const end = skipString(text, mark - 1);
+    unmasked += text.slice(copied, mark - 1) + (JSON.parse(text.slice(mark - 1, end)) as string).slice(MARK.length);
+    copied = end;
+  }
+  return unmasked + text.slice(copied);
+}
+
+function parseMasked(text: string, masked: string): unknown {
+  if (masked === text) return JSON.parse(text);
+  try {
+    return unmaskValue(JSON.parse(masked));
+  } catch {
+    // The original fails too, and with the error's true position.
+    return JSON.parse(text);
+  }
+}
+
+/** `JSON.parse`, with integers past 2^53 as bigints. */
+export function parseJson(text: string): unknown {
+  return parseMasked(text, maskText(text));
+}
+
+/** As `parseJson`, and any other number that would be written back differently (`1.0`, `1e400`) is a `RawJson`. */
+export function parseVerbatim(text: string): unknown {
+  return parseMasked(text, maskNumbers(text, isRespelled));
+}
+
+/** `JSON.stringify`, with bigints and `RawJson`. */
+export function stringifyJson(value: unknown, indent?: number | string): string {
+  try {
+    return JSON.stringify(value, undefined, indent);
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    return unmaskText(JSON.stringify(maskValue(value), undefined, indent));
+  }
+}

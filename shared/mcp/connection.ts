@@ -1,0 +1,51 @@
+import type { JsonObject } from '../json/value.ts';
+import type { Era, JsonRpcError } from './types.ts';
+
+/** The steps from a config entry to a usable server, in order. */
+export const STAGES = ['config', 'resolve', 'launch', 'reach', 'authorize', 'negotiate', 'list'] as const;
+
+export type Stage = (typeof STAGES)[number];
+
+/** How a server's process was started. */
+export interface LaunchDetails {
+  executable: string;
+  argv: string[];
+  cwd: string;
+  env: Record<string, string>;
+  /** Names in our own environment that the server did not get. */
+  withheld: string[];
+  pid?: number;
+}
+
+/** What is known about an open connection. */
+export interface ConnectionInfo {
+  transport: 'stdio' | 'http' | 'sse' | 'memory' | 'custom';
+  era: Era;
+  protocolVersion: string;
+  /** How the version was agreed, in a sentence. */
+  negotiation: string;
+  serverInfo?: { name?: string; title?: string; version?: string; [field: string]: unknown };
+  capabilities: JsonObject;
+  instructions?: string;
+  launch?: LaunchDetails;
+  url?: string;
+  stageMs: Partial<Record<Stage, number>>;
+}
+
+/** What was seen when a connection failed or ended. The doctor works from this alone. */
+export interface ConnectionEvidence {
+  /** `session` is after the connection was made. */
+  stage: Stage | 'session';
+  /** The innermost system error, such as ENOENT, ECONNREFUSED or SELF_SIGNED_CERT_IN_CHAIN. */
+  systemCode?: string;
+  timedOutMs?: number;
+  /** The folders in which the command was looked for. */
+  searched?: string[];
+  launch?: LaunchDetails;
+  exit?: { code: number | null; signal: string | null };
+  stderrTail?: string;
+  /** The last stdout text that was not JSON-RPC. */
+  strayTail?: string;
+  http?: { method: string; url: string; status: number; headers: Record<string, string>; bodyStart: string };
+  rpcError?: JsonRpcError;
+}

@@ -1,0 +1,136 @@
+/** MCP's objects as servers send them. Unknown fields are kept, and nothing has been corrected. */
+import type { JsonObject } from '../json/value.ts';
+
+/** `modern` is revision 2026-07-28 and later (stateless); `legacy` is every revision with `initialize`. */
+export type Era = 'modern' | 'legacy';
+
+export type JsonSchema = JsonObject;
+
+interface Described {
+  name: string;
+  title?: string;
+  description?: string;
+  _meta?: JsonObject;
+  [field: string]: unknown;
+}
+
+export interface Tool extends Described {
+  inputSchema: JsonSchema;
+  outputSchema?: JsonSchema;
+  annotations?: { title?: string; readOnlyHint?: boolean; destructiveHint?: boolean; [hint: string]: unknown };
+  execution?: { taskSupport?: 'forbidden' | 'optional' | 'required' };
+}
+
+export interface Resource extends Described {
+  uri: string;
+  mimeType?: string;
+}
+
+export interface ResourceTemplate extends Described {
+  uriTemplate: string;
+  mimeType?: string;
+}
+
+export interface Prompt extends Described {
+  arguments?: { name: string; title?: string; description?: string; required?: boolean }[];
+}
+
+/** The four lists that a server offers, by the key that holds each in its reply. */
+export interface ListItems {
+  tools: Tool;
+  resources: Resource;
+  resourceTemplates: ResourceTemplate;
+  prompts: Prompt;
+}
+
+export type ListKind = keyof ListItems;
+
+export const LIST_KINDS: readonly ListKind[] = ['tools', 'resources', 'resourceTemplates', 'prompts'];
+
+export interface Listing<Item> {
+  /** Every item that has its identifying name or URI, as sent, even when it is otherwise invalid. */
+  items: Item[];
+  /** What arrived in the list but cannot be identified. */
+  unusable: unknown[];
+  /** Why the list stops short, when paging broke. */
+  partial?: string;
+}
+
+export interface ResourceContents {
+  uri: string;
+  mimeType?: string;
+  text?: string;
+  blob?: string;
+  [field: string]: unknown;
+}
+
+export interface ContentBlock {
+  type: string;
+  text?: string;
+  data?: string;
+  mimeType?: string;
+  uri?: string;
+  resource?: ResourceContents;
+  [field: string]: unknown;
+}
+
+export interface CallToolResult {
+  content?: ContentBlock[];
+  structuredContent?: unknown;
+  isError?: boolean;
+  [field: string]: unknown;
+}
+
+export interface ReadResourceResult {
+  contents: ResourceContents[];
+  [field: string]: unknown;
+}
+
+export interface GetPromptResult {
+  description?: string;
+  messages: { role: string; content: ContentBlock }[];
+  [field: string]: unknown;
+}
+
+export interface Progress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+export interface Task {
+  taskId: string;
+  status: 'working' | 'input_required' | 'completed' | 'failed' | 'cancelled';
+  statusMessage?: string;
+  [field: string]: unknown;
+}
+
+export const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'] as const;
+
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+export interface LogMessage {
+  level: LogLevel;
+  logger?: string;
+  data: unknown;
+}
+
+/** A question from a server to the user, in either era. */
+export interface InputRequest {
+  method: 'elicitation/create' | 'sampling/createMessage' | 'roots/list';
+  params: JsonObject;
+}
+
+export interface JsonRpcError {
+  code: number;
+  message: string;
+  data?: unknown;
+}
+
+export interface JsonRpcMessage {
+  id?: string | number | null;
+  method?: string;
+  params?: JsonObject;
+  result?: JsonObject;
+  error?: JsonRpcError;
+}

@@ -1,0 +1,12 @@
+const SAMPLE_LENGTH = 20_000;
+
+/**
+ * A rough token count: four ASCII characters, or one other character, make a token. Every model has its own tokenizer,
+ * so an exact count for one would be no truer for the rest. Long text is judged from an even sample.
+ */
+export function estimateTokens(text: string): number {
+  const step = Math.max(1, Math.floor(text.length / SAMPLE_LENGTH));
+  let tokens = 0;
+  for (let at = 0; at < text.length; at += step) tokens += text.charCodeAt(at) < 0x80 ? 0.25 : 1;
+  return Math.ceil(tokens * step);
+}

@@ -1,0 +1,25 @@
+import type { JsonRpcMessage } from '../mcp/types.ts';
+
+/** One thing that crossed a transport, with its text as it was on the wire. */
+export type WireEvent =
+  /** `message` is `text` parsed, so that listeners need not parse it again. */
+  | { kind: 'message'; direction: 'in' | 'out'; text: string; message: JsonRpcMessage }
+  /** `stdout` is output that is not JSON-RPC. `process` is a start or exit; `auth` is a step of a sign-in. */
+  | { kind: 'stdout' | 'stderr' | 'process' | 'auth'; text: string; failed?: boolean }
+  | ({ kind: 'http' } & HttpExchange);
+
+export interface HttpExchange {
+  method: string;
+  url: string;
+  requestHeaders: Record<string, string>;
+  /** Absent when no reply came; `error` then says why. */
+  status?: number;
+  responseHeaders?: Record<string, string>;
+  /** The start of a reply that carried no JSON-RPC, such as an error page. */
+  body?: string;
+  error?: string;
+  /** Time to the reply's headers. */
+  ms: number;
+}
+
+export type WireTap = (event: WireEvent) => void;
