@@ -1,0 +1,104 @@
+/** Traffic and history as they are read back. All text in them is redacted. */
+import type { CallMethod, CallRequest } from '../calls/call-request.ts';
+import type { Failure } from '../errors.ts';
+
+/** Who talked to whom. `source` is "window", "command" or an agent's name. */
+export interface Origin {
+  workspace: string;
+  server: string;
+  source: string;
+}
+
+export function isAgent(source: string): boolean {
+  return source !== 'window' && source !== 'command';
+}
+
+/** A `reply` is a row of its own only when its request is unknown. */
+export type RowKind = 'request' | 'reply' | 'notification' | 'log' | 'stdout' | 'stderr' | 'process' | 'auth' | 'http';
+
+export const TRAFFIC_GROUPS = ['all', 'messages', 'logs', 'http', 'errors'] as const;
+
+export interface TrafficFilter {
+  workspace: string;
+  server?: string;
+  source?: string;
+  group: (typeof TRAFFIC_GROUPS)[number];
+  text: string;
+}
+
+/** One line of the timeline. A request's row stands for its reply too. */
+export interface TrafficRow {
+  id: number;
+  at: number;
+  server: string;
+  source: string;
+  kind: RowKind;
+  direction?: 'in' | 'out';
+  label: string;
+  summary: string;
+  bytes: number;
+  /** Absent while a request has no reply. */
+  ms?: number;
+  failed: boolean;
+}
+
+export interface TrafficPage {
+  /** How many rows match. */
+  total: number;
+  /** The position of the first of `rows` among them. */
+  start: number;
+  rows: TrafficRow[];
+}
+
+/** `text` and `reply` are absent where bodies were not recorded. */
+export interface TrafficDetail {
+  row: TrafficRow;
+  text?: string;
+  reply?: string;
+}
+
+/** `error` is an answer that reports an error; `failed` is no answer. */
+export const OUTCOMES = ['ok', 'error', 'failed'] as const;
+
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface HistoryFilter {
+  workspace: string;
+  server?: string;
+  source?: string;
+  outcome?: Outcome;
+  text: string;
+}
+
+export interface HistoryRow {
+  id: number;
+  at: number;
+  server: string;
+  source: string;
+  method: CallMethod;
+  name: string;
+  /** The start of the arguments. */
+  summary: string;
+  outcome: Outcome;
+  ms: number;
+  bytes: number;
+}
+
+/** `request` is for showing, never for sending: it is absent where bodies were not recorded, and holds references. */
+export interface HistoryEntry {
+  row: HistoryRow;
+  request?: CallRequest;
+  replyText?: string;
+  failure?: Failure;
+}
+
+/** A recorded request with its secrets put back, or the references whose values the user must give first. */
+export type Restored<Request> = { request: Request; missing?: undefined } | { missing: string[] };
+
+export interface StoreStatus {
+  path: string;
+  bytes: number;
+  limitBytes: number;
+  /** Something that happened to the file, kept until the user dismisses it. */
+  notice?: string;
+}
