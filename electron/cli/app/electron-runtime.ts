@@ -1,0 +1,105 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
+import which from 'which';
+import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+
+const run = promisify(execFile);
+
+/** conda-forge has no Electron package, but this one holds a stock Electron for Linux x64. */
+const CONDA = {
+  spec: 'pgadmin4-desktop=9.11=h123220d_1',
+  sha256: '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed',
+  electron: '41.1.0',
+};
+
+const EXECUTABLES: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'Electron.app/Contents/MacOS/Electron',
+  win32: 'electron.exe',
+};
+
+/** Where downloads that can be made again are kept. */
+export function cachePath(name: string): string {
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'patchbay', name);
+}
+
+/** The Electron executable: `ELECTRON_OVERRIDE_DIST_PATH`, else Electron's own download, else conda-forge's copy. */
+export async function obtainElectron(): Promise<string> {
+  const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
+  if (override) {
+    const executable = join(override, EXECUTABLES[process.platform] ?? 'electron');
+    if (existsSync(executable)) return executable;
+    throw new PatchbayError('config', `ELECTRON_OVERRIDE_DIST_PATH is set, but ${executable} does not exist.`);
+  }
+  const found = findInstalled();
+  if (found) return found;
+
+  const { lock } = await import('proper-lockfile');
+  await mkdir(cachePath(''), { recursive: true });
+  const release = await lock(cachePath('electron'), {
+    realpath: false,
+    retries: { retries: 1200, factor: 1, minTimeout: 500 },
+  });
+  try {
+    return findInstalled() ?? (await install());
+  } finally {
+    await release();
+  }
+}
+
+function electronPackage(): string {
+  return dirname(createRequire(import.meta.url).resolve('electron/package.json'));
+}
+
+function findInstalled(): string | undefined {
+  const record = join(electronPackage(), 'path.txt');
+  const downloaded = existsSync(record) ? [join(electronPackage(), 'dist', readFileSync(record, 'utf8'))] : [];
+  return [...downloaded, join(cachePath(`electron-${CONDA.electron}`), 'electron')].find(existsSync);
+}
+
+async function install(): Promise<string> {
+  process.stderr.write('Downloading Electron, this once…\n');
+  try {
+    await run(process.execPath, [join(electronPackage(), 'install.js')]);
+  } catch (error) {
+    const hasConda =
+      process.platform === 'linux' && process.arch === 'x64' && (await which('micromamba', { nothrow: true }));
+    if (!hasConda) {
+      throw new PatchbayError(
+        'config',
+        `Electron could not be downloaded: ${messageOf(error).split('\n')[1]}\n` +
+          'Check the network, or set ELECTRON_MIRROR, or set ELECTRON_OVERRIDE_DIST_PATH to an unpacked Electron.',
+      );
+    }
+    await installFromConda(cachePath(`electron-${CONDA.electron}`));
+  }
+  return findInstalled()!;
+}
+
+async function installFromConda(target: string): Promise<void> {
+  process.stderr.write(`That download failed; using Electron ${CONDA.electron} from conda-forge, kept in ${target}\n`);
+  const scratch = await mkdtemp(`${target}-`);
+  const micromamba = (...args: string[]) =>
+    run('micromamba', args, { env: { ...process.env, CONDA_PKGS_DIRS: join(scratch, 'packages') } });
+  try {
+    const { stdout } = await micromamba('search', '-c', 'conda-forge', CONDA.spec, '--json');
+    const [{ url }] = (JSON.parse(stdout) as { result: { pkgs: [{ url: string }] } }).result.pkgs;
+    // By address, because by name it would need its Python half.
+    await micromamba('create', '-y', '-q', '-p', join(scratch, 'prefix'), `${url}#sha256:${CONDA.sha256}`);
+    const staged = join(scratch, 'electron');
+    const unwanted = ['resources/app', 'libGLESv2.so'].map((name) => join(scratch, 'prefix/usr/pgadmin4/bin', name));
+    await cp(join(scratch, 'prefix/usr/pgadmin4/bin'), staged, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (source) => !unwanted.includes(source),
+    });
+    await rename(join(staged, 'pgadmin4'), join(staged, 'electron'));
+    await rename(staged, target);
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

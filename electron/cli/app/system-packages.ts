@@ -1,0 +1,44 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import which from 'which';
+import { PatchbayError } from '../../../shared/errors.ts';
+
+/** Debian's packages that bring in every library that Electron links to. */
+const LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'];
+
+export function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
+export function isRoot(): boolean {
+  return process.getuid?.() === 0;
+}
+
+/** Chromium refuses to run its sandbox as root. Everyone else keeps it. */
+export function sandboxFlags(): string[] {
+  return isRoot() ? ['--no-sandbox'] : [];
+}
+
+/**
+ * Checks that Linux has Electron's libraries, and Xvfb when there is no display. What is missing is
+ * named in a command to paste; only root with no display (a container, CI) gets it installed.
+ */
+export function ensureSystemPackages(electron: string): void {
+  if (process.platform !== 'linux') return;
+  const absent = spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout?.match(/\S+(?= => not found)/g) ?? [];
+  const lacksXvfb = !hasDisplay() && ['xvfb-run', 'xauth'].some((name) => !which.sync(name, { nothrow: true }));
+  const packages = [...(absent.length > 0 ? LIBRARIES : []), ...(lacksXvfb ? ['xvfb', 'xauth'] : [])];
+  if (packages.length === 0) return;
+
+  if (!isRoot() || hasDisplay() || !which.sync('apt-get', { nothrow: true })) {
+    const needs = [...new Set(absent), ...(lacksXvfb ? ['Xvfb'] : [])].join(', ');
+    throw new PatchbayError(
+      'config',
+      `Electron needs ${needs}. On Debian or Ubuntu, run:\n  sudo apt-get install -y ${packages.join(' ')}`,
+    );
+  }
+  process.stderr.write(`Running as root with no display, so installing what Electron needs: ${packages.join(' ')}\n`);
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  for (const args of [['update'], ['install', '-y', '--no-install-recommends', ...packages]]) {
+    execFileSync('apt-get', ['-qq', '-o', 'DPkg::Lock::Timeout=300', ...args], { env, stdio: ['ignore', 'ignore', 2] });
+  }
+}

@@ -1,0 +1,9 @@
+import { obtainElectron } from '../electron/cli/app/electron-runtime.ts';
+import { ensureSystemPackages } from '../electron/cli/app/system-packages.ts';
+
+/** An Electron executable that can run on this machine, fetched first if need be. */
+export async function findElectron(): Promise<string> {
+  const executable = await obtainElectron();
+  ensureSystemPackages(executable);
+  return executable;
+}
