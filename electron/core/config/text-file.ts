@@ -1,0 +1,112 @@
+/** Reads and safely rewrites text files that people and other programs also edit. */
+import { constants } from 'node:fs';
+import { access, mkdir, readFile, readlink, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+
+const NO_PERMISSION = 'permission is denied. Check the permissions of the file and its folder.';
+const CAUSES = new Map([
+  ['EACCES', NO_PERMISSION],
+  ['EPERM', NO_PERMISSION],
+  ['EROFS', 'its disk is read-only.'],
+  ['ENOSPC', 'its disk is full. Free some space and try again.'],
+  ['EDQUOT', 'your disk quota is used up. Free some space and try again.'],
+  ['ENOTDIR', 'a part of its path is a file, not a folder.'],
+  ['ELOOP', 'it is a link that leads back to itself.'],
+  ['ELOCKED', 'another Patchbay process is still writing it. Try again.'],
+  ['ERR_ENCODING_INVALID_ENCODED_DATA', 'it is not UTF-8 text. Save it as UTF-8.'],
+]);
+
+/** A lock that a killed process left goes stale after 5 s, well within these retries. */
+const LOCK = {
+  realpath: false,
+  stale: 5000,
+  retries: { retries: 300, factor: 1.3, minTimeout: 5, maxTimeout: 50, randomize: true },
+};
+
+const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
+
+function explain(error: unknown, verb: string, path: string): PatchbayError {
+  if (error instanceof PatchbayError) return error;
+  return new PatchbayError('config', `Cannot ${verb} ${path}: ${CAUSES.get(codeOf(error)) ?? messageOf(error)}`, {
+    cause: error,
+  });
+}
+
+/** The text with its BOM, if any; `undefined` if there is no such file. */
+export async function readTextFile(path: string): Promise<string | undefined> {
+  try {
+    const stats = await stat(path);
+    if (stats.isDirectory()) throw new Error('it is a folder. Name the file in it.');
+    if (stats.size > LIMITS.configBytes) {
+      throw new PatchbayError('limit', `${path} is larger than the limit of ${LIMITS.configBytes / 2 ** 20} MiB.`);
+    }
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await readFile(path));
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw explain(error, 'read', path);
+  }
+}
+
+/** Where a write to `path` lands, with its folder created. A link may lead to a file that does not exist yet. */
+async function prepareTarget(path: string): Promise<string> {
+  try {
+    return await realpath(path);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const folder = await realpath(dirname(path));
+  const link = await readlink(path).catch(() => undefined);
+  return link ? prepareTarget(resolve(folder, link)) : join(folder, basename(path));
+}
+
+/** Runs `action` while no other Patchbay process runs one for this file. Not re-entrant. */
+export async function withFileLock<Result>(path: string, action: (target: string) => Promise<Result>): Promise<Result> {
+  const { lock } = await import('proper-lockfile');
+  let target: string;
+  let release: () => Promise<void>;
+  try {
+    target = await prepareTarget(path);
+    // The lock would retry these for its whole timeout.
+    await access(dirname(target), constants.W_OK);
+    // A lock is only lost when this process was suspended; writers check the file again before they replace it.
+    release = await lock(target, { ...LOCK, onCompromised: () => {} });
+  } catch (error) {
+    throw explain(error, 'write', path);
+  }
+  try {
+    return await action(target);
+  } finally {
+    await release().catch(() => {});
+  }
+}
+
+/**
+ * Replaces a file's text, atomically, with what `change` makes of its current text (`undefined` if it is missing).
+ * `change` must throw for text that it cannot parse. Modes and links stay; a new file is owner-only.
+ */
+export async function updateTextFile(
+  path: string,
+  change: (text: string | undefined) => string | Promise<string>,
+): Promise<string> {
+  const { writeFile } = await import('atomically');
+  return withFileLock(path, async (target) => {
+    const before = await readTextFile(path);
+    const after = await change(before);
+    if (after === before) return after;
+    try {
+      // A rename would replace even a read-only file.
+      if (before !== undefined) await access(target, constants.W_OK);
+      // Editors and agents do not take our lock.
+      if ((await readTextFile(path)) !== before) {
+        throw new PatchbayError('conflict', `${path} was changed by another program just now. Try again.`);
+      }
+      await writeFile(target, after, { timeout: 1000, ...(before === undefined && { mode: 0o600 }) });
+    } catch (error) {
+      throw explain(error, 'write', path);
+    }
+    return after;
+  });
+}

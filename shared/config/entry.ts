@@ -1,0 +1,174 @@
+/** Between an entry as agents spell it and its normal form. */
+import { PatchbayError } from '../errors.ts';
+import { stringifyJson } from '../json/exact.ts';
+import { isObject, type JsonObject, RawJson } from '../json/value.ts';
+import type { OAuthConfig, RemoteServerConfig, ServerConfig, StdioServerConfig } from './server-config.ts';
+
+export type Field = keyof StdioServerConfig | keyof RemoteServerConfig;
+
+/** The keys that each field goes by, ours first. */
+export const SPELLINGS: Record<Field, string[]> = {
+  type: ['type', 'transport', 'transportType'],
+  command: ['command', 'cmd'],
+  args: ['args'],
+  env: ['env', 'environment', 'envs'],
+  cwd: ['cwd'],
+  url: ['url', 'serverUrl', 'httpUrl', 'uri'],
+  headers: ['headers', 'http_headers'],
+  caFile: ['caFile'],
+  oauth: ['oauth'],
+  startupTimeoutMs: ['startupTimeoutMs'],
+  idleTimeoutMs: ['idleTimeoutMs'],
+  protocol: ['protocol'],
+  roots: ['roots'],
+  disabled: ['disabled', 'enabled'],
+};
+
+const TRANSPORTS = new Map<string, ServerConfig['type']>([
+  ['stdio', 'stdio'],
+  ['local', 'stdio'],
+  ['http', 'http'],
+  ['streamablehttp', 'http'],
+  ['httpstream', 'http'],
+  ['remote', 'http'],
+  ['sse', 'sse'],
+]);
+
+/** Longer delays overflow a timer. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+
+function invalid(message: string): never {
+  throw new PatchbayError('config', message);
+}
+
+/** The object and key that hold a field. Cline nests the connection's fields under `transport`. */
+export function locateField(entry: JsonObject, field: Field): { holder: JsonObject; key: string } | undefined {
+  for (const holder of isObject(entry.transport) ? [entry.transport, entry] : [entry]) {
+    const key = SPELLINGS[field].find(
+      (name) => holder[name] != null && !(name === 'transport' && isObject(holder[name])),
+    );
+    if (key) return { holder, key };
+  }
+  return undefined;
+}
+
+export function looksLikeEntry(value: unknown): value is JsonObject {
+  const isTarget = (field: Field): boolean => {
+    const at = locateField(value as JsonObject, field);
+    return at !== undefined && !isObject(at.holder[at.key]);
+  };
+  return isObject(value) && (isTarget('command') || isTarget('url'));
+}
+
+/** A string, or a number or boolean as it was written. */
+export function scalarText(value: unknown): string | undefined {
+  if (typeof value === 'string') return value;
+  const isScalar = value instanceof RawJson || ['number', 'bigint', 'boolean'].includes(typeof value);
+  return isScalar ? stringifyJson(value) : undefined;
+}
+
+function text(value: unknown, key: string): string {
+  const result = scalarText(value) ?? invalid(`"${key}" must be a string.`);
+  return result.includes('\0') ? invalid(`"${key}" must not hold a null character.`) : result;
+}
+
+function string(value: unknown, key: string): string {
+  return typeof value === 'string' ? text(value, key) : invalid(`"${key}" must be a string.`);
+}
+
+function list(value: unknown, key: string): string[] {
+  if (!Array.isArray(value)) invalid(`"${key}" must be a list of strings, such as ["a", "b"].`);
+  return value.map((item, index) => text(item, `${key}[${index}]`));
+}
+
+function map(value: unknown, key: string): Record<string, string> {
+  if (!isObject(value)) invalid(`"${key}" must be an object, such as { "NAME": "value" }.`);
+  const present = Object.entries(value).filter(([, item]) => item !== null);
+  return Object.fromEntries(present.map(([name, item]) => [name, text(item, `${key}.${name}`)]));
+}
+
+function integer(value: unknown, key: string, max: number): number {
+  const number = Number(scalarText(value));
+  if (typeof value !== 'boolean' && Number.isInteger(number) && number > 0 && number <= max) return number;
+  return invalid(`"${key}" must be a whole number from 1 to ${max}.`);
+}
+
+function choice<Choice extends string>(value: unknown, key: string, choices: Choice[]): Choice {
+  const found = choices.find((candidate) => candidate === scalarText(value));
+  return found ?? invalid(`"${key}" must be ${choices.join(' or ')}.`);
+}
+
+function defined<Value extends object>(value: Value): Value {
+  return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== undefined)) as Value;
+}
+
+function oauth(value: unknown): OAuthConfig | undefined {
+  if (typeof value === 'boolean') return undefined;
+  if (!isObject(value)) invalid('"oauth" must be an object.');
+  const read = <Value>(key: string, convert: (value: unknown, key: string) => Value): Value | undefined =>
+    value[key] == null ? undefined : convert(value[key], `oauth.${key}`);
+  const scopes = (given: unknown, key: string): string[] =>
+    typeof given === 'string' ? given.split(/\s+/).filter(Boolean) : list(given, key);
+  const config = defined<OAuthConfig>({
+    clientId: read('clientId', text),
+    clientSecret: read('clientSecret', text),
+    clientMetadataUrl: read('clientMetadataUrl', string),
+    scopes: read('scopes', scopes),
+    grant: read('grant', (given, key) => choice(given, key, ['authorization_code', 'client_credentials'])),
+    callbackPort: read('callbackPort', (given, key) => integer(given, key, 65_535)),
+  });
+  return Object.keys(config).length > 0 ? config : undefined;
+}
+
+export function transportNamed(name: string): ServerConfig['type'] {
+  const type = TRANSPORTS.get(name.toLowerCase().replace(/[^a-z]/g, ''));
+  return type ?? invalid(`The transport "${name}" is not supported. Use stdio, http or sse.`);
+}
+
+export function isHttpUrl(url: string): boolean {
+  return /^https?:\/\//i.test(url) && URL.canParse(url);
+}
+
+/** The normal form of an entry. Throws a `config` error that names the field, and never quotes a value. */
+export function normalizeEntry(entry: unknown): ServerConfig {
+  if (!isObject(entry)) invalid('The entry must be an object with a "command" or a "url".');
+  const read = <Value>(field: Field, convert: (value: unknown, key: string) => Value): Value | undefined => {
+    const at = locateField(entry, field);
+    return at && convert(at.holder[at.key], at.key);
+  };
+  const timeout = (value: unknown, key: string): number => integer(value, key, MAX_TIMEOUT_MS);
+  const isOff = (value: unknown, key: string): boolean =>
+    (choice(value, key, ['true', 'false']) === 'true') === (key === 'disabled');
+  const common = {
+    startupTimeoutMs: read('startupTimeoutMs', timeout),
+    idleTimeoutMs: read('idleTimeoutMs', timeout),
+    protocol: read('protocol', (value, key) => choice(value, key, ['legacy', 'modern'])),
+    roots: read('roots', list),
+    disabled: read('disabled', isOff) || undefined,
+  };
+  const [command, ...leading] =
+    read('command', (value, key) => (Array.isArray(value) ? list(value, key) : [string(value, key)])) ?? [];
+  const url = read('url', string)?.trim();
+  let type = read('type', (value, key) => transportNamed(string(value, key)));
+  if (!type && command && url) invalid('It has both "command" and "url". Remove one, or choose with "type".');
+  if (!type && !command && !url) invalid('It needs a "command" to launch or a "url" to connect to.');
+  type ??= command ? 'stdio' : 'http';
+
+  if (type === 'stdio') {
+    if (!command?.trim()) invalid('A stdio server needs a "command".');
+    const env = read('env', map) ?? {};
+    if (Object.keys(env).some((name) => !/^[^=\0]+$/.test(name))) invalid('A name in "env" is empty or holds "=".');
+    const args = [...leading, ...(read('args', list) ?? [])];
+    return defined({ type, command, args, env, cwd: read('cwd', string) || undefined, ...common });
+  }
+  if (!url) invalid(`An ${type} server needs a "url".`);
+  if (!url.includes('${') && !isHttpUrl(url))
+    invalid('"url" must be a full address that starts with http:// or https://.');
+  const headers = read('headers', map) ?? {};
+  if (Object.keys(headers).some((name) => !HEADER_NAME.test(name))) {
+    invalid('A name in "headers" is empty or holds a space, a colon or another character that HTTP forbids.');
+  }
+  const caFile = read('caFile', string) || undefined;
+  return defined({ type, url, headers, caFile, oauth: read('oauth', oauth), ...common });
+}

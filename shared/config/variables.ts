@@ -1,0 +1,49 @@
+/** The `${…}` references that a config's values may hold. */
+import type { ServerConfig } from './server-config.ts';
+
+export type Reference = { text: string } & (
+  | { kind: 'variable'; name: string; fallback?: string }
+  | { kind: 'secret' | 'input' | 'server'; name: string }
+);
+
+/** Where a text is in a config: `['url']`, `['args', 2]`, `['env', 'TOKEN']`. */
+export type TextPath = [field: string] | [field: string, key: string | number];
+
+/** Anything else in `${…}`, such as a shell's `${1}` or `${name%.*}`, is plain text. */
+const REFERENCE =
+  /\$\{(?:(secret|input|server):([^{}]+)|(?:env:)?([A-Za-z_]\w*(?:\(x86\))?|\/)(?::-((?:[^{}]|\{[^{}]*\})*))?)\}/g;
+
+export function referencesIn(text: string): (Reference & { start: number })[] {
+  return Array.from(text.matchAll(REFERENCE), ({ 0: whole, 1: kind, 2: key, 3: name, 4: fallback, index: start }) =>
+    kind
+      ? { text: whole, start, kind: kind as 'secret', name: key as string }
+      : { text: whole, start, kind: 'variable', name: name as string, fallback },
+  );
+}
+
+export function secretReference(name: string): string {
+  return `\${secret:${name}}`;
+}
+
+/** A copy in which every text that may hold references or secrets went through `change`. */
+export function mapTexts(config: ServerConfig, change: (text: string, path: TextPath) => string): ServerConfig {
+  const fields = Object.entries(config).map(([field, value]: [string, unknown]) => {
+    const inner = (item: unknown, key: string | number): unknown =>
+      typeof item === 'string' && !(field === 'oauth' && key === 'grant') ? change(item, [field, key]) : item;
+    if (field === 'type' || field === 'protocol') return [field, value];
+    if (typeof value === 'string') return [field, change(value, [field])];
+    if (Array.isArray(value)) return [field, value.map(inner)];
+    if (typeof value !== 'object' || value === null) return [field, value];
+    return [field, Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inner(item, key)]))];
+  });
+  return Object.fromEntries(fields) as ServerConfig;
+}
+
+export function textsOf(config: ServerConfig): { text: string; path: TextPath }[] {
+  const texts: { text: string; path: TextPath }[] = [];
+  mapTexts(config, (text, path) => {
+    texts.push({ text, path });
+    return text;
+  });
+  return texts;
+}
