@@ -94,7 +94,7 @@ function integer(value: unknown, key: string, max: number): number {
   return invalid(`"${key}" must be a whole number from 1 to ${max}.`);
 }
 
-function choice<Choice extends string>(value: unknown, key: string, choices: Choice[]): Choice {
+function choice<const Choice extends string>(value: unknown, key: string, choices: readonly Choice[]): Choice {
   const found = choices.find((candidate) => candidate === scalarText(value));
   return found ?? invalid(`"${key}" must be ${choices.join(' or ')}.`);
 }
@@ -143,7 +143,7 @@ export function normalizeEntry(entry: unknown): ServerConfig {
   const common = {
     startupTimeoutMs: read('startupTimeoutMs', timeout),
     idleTimeoutMs: read('idleTimeoutMs', timeout),
-    protocol: read('protocol', (value, key) => choice(value, key, ['legacy', 'modern'])),
+    protocol: read('protocol', (value, key) => choice(value, key, ['legacy', 'modern'] as const)),
     roots: read('roots', list),
     disabled: read('disabled', isOff) || undefined,
   };
