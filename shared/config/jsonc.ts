@@ -90,7 +90,7 @@ export function lineFinder(text: string): (offset: number) => number {
 function syntaxError(text: string): PatchbayError {
   const errors: ParseError[] = [];
   parse(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
-  const { offset = 0, error } = errors[0] ?? {};
+  const { offset, error } = errors[0] ?? { offset: 0 };
   const line = lineFinder(text)(offset);
   let hint = (error && SYNTAX_HINTS[printParseErrorCode(error)]) || 'names and strings need double quotes';
   if (/[“”]/.test(text.charAt(offset))) hint = 'curly quotes must be straight ones (")';

@@ -83,10 +83,9 @@ const commentsIn = (text: string) => text.match(/c\d+;/g) ?? [];
 describe('for any document', () => {
   test('reading gives its value', () =>
     check(
-      fc.property(
-        document,
-        ({ text, data }) => void expect(JSON.stringify(parseJsonc(text))).toBe(JSON.stringify(data)),
-      ),
+      fc.property(document, ({ text, data }) => {
+        expect(JSON.stringify(parseJsonc(text))).toBe(JSON.stringify(data));
+      }),
     ));
 
   test('setting replaces that value', () =>
@@ -106,7 +105,7 @@ describe('for any document', () => {
         const expected = changed(doc.data, doc.path, (parent: unknown[]) => {
           if (inList) return parent.splice(index, 0, next);
           const entries = Object.entries(parent);
-          for (const [name] of entries) delete parent[name];
+          for (const [name] of entries) Reflect.deleteProperty(parent, name);
           Object.assign(parent, Object.fromEntries(entries.toSpliced(index, 0, ['new', next])));
         });
         const edited = insertMember(doc.text, [...doc.path.slice(0, -1), inList ? index : 'new'], next, index);
@@ -196,7 +195,7 @@ test('checking and editing 20 MB costs less than 10 times JSON.parse', () => {
     `/work/p${index}`,
     { tools: ['a', 'b'], history: [{ display: 'say "hi" '.repeat(20), n: index }] },
   ];
-  const projects = Object.fromEntries(Array.from({ length: 50_000 }, (_, index) => project(index)));
+  const projects = Object.fromEntries(Array.from({ length: 52_000 }, (_, index) => project(index)));
   const text = JSON.stringify({ projects, mcpServers: { a: { command: 'a' } } }, undefined, 2);
   const cpu = (action: () => unknown) =>
     Math.min(
