@@ -1,0 +1,70 @@
+/** What each of the validator's findings says. The place is left out: it is shown beside the message. */
+import { plural } from '../format.ts';
+import { stringifyJson } from '../json/exact.ts';
+import type { JsonObject } from '../json/value.ts';
+import { type JsonType, typeOf } from './json-type.ts';
+
+const MAX_LISTED = 8;
+
+const TYPE_WORDS: Record<JsonType, string> = {
+  string: 'a string',
+  integer: 'an integer',
+  number: 'a number',
+  boolean: 'a boolean',
+  object: 'an object',
+  array: 'an array',
+  null: 'null',
+};
+
+/** "a, b or c". */
+export function oneOfWords(words: string[]): string {
+  const listed =
+    words.length > MAX_LISTED ? [...words.slice(0, MAX_LISTED - 1), `${words.length - MAX_LISTED + 1} more`] : words;
+  return listed.length > 1 ? `${listed.slice(0, -1).join(', ')} or ${listed.at(-1)}` : listed.join('');
+}
+
+function wrongType({ expected, value }: JsonObject): string {
+  const words = [...new Set([expected].flat() as JsonType[])].map((type) => TYPE_WORDS[type]);
+  return `Must be ${oneOfWords(words)}, not ${TYPE_WORDS[typeOf(value)]}`;
+}
+
+const notAllowed = (): string => 'Not allowed by the schema';
+const noOption = (): string => 'Matches none of the alternatives';
+const noMatchingItem = (): string => 'Must have an item that matches "contains"';
+
+const MESSAGES: Record<string, (data: JsonObject) => string> = {
+  'additional-items-error': notAllowed,
+  'any-of-error': noOption,
+  'bound-error': ({ words, bound }) => `Must be ${words as string} ${stringifyJson(bound)}`,
+  'const-error': ({ expected }) => `Must be ${stringifyJson(expected)}`,
+  'contains-any-error': noMatchingItem,
+  'contains-error': noMatchingItem,
+  'contains-max-error': () => 'Has too many items that match "contains"',
+  'contains-min-error': () => 'Has too few items that match "contains"',
+  'enum-error': ({ values }) => `Must be ${oneOfWords((values as unknown[]).map((value) => stringifyJson(value)))}`,
+  'invalid-data-error': notAllowed,
+  'invalid-property-name-error': ({ property }) => `The name ${stringifyJson(property)} is not allowed`,
+  'max-items-error': ({ maximum }) => `Must have at most ${plural(Number(maximum), 'item')}`,
+  'max-length-error': ({ maxLength }) => `Must have at most ${plural(Number(maxLength), 'character')}`,
+  'max-properties-error': ({ maxProperties }) => `Must have at most ${plural(Number(maxProperties), 'key')}`,
+  'min-items-error': ({ minItems }) => `Must have at least ${plural(Number(minItems), 'item')}`,
+  'min-items-one-error': () => 'Must not be empty',
+  'min-length-error': ({ minLength }) => `Must have at least ${plural(Number(minLength), 'character')}`,
+  'min-length-one-error': () => 'Must not be empty',
+  'min-properties-error': ({ minProperties }) => `Must have at least ${plural(Number(minProperties), 'key')}`,
+  'missing-dependency-error': () => 'Required',
+  'multiple-of-error': ({ multipleOf }) => `Must be a multiple of ${stringifyJson(multipleOf)}`,
+  'multiple-one-of-error': () => 'Matches more than one of the alternatives',
+  'no-additional-properties-error': notAllowed,
+  'not-error': () => 'Matches what the schema rules out with "not"',
+  'pattern-error': ({ pattern }) => `Must match ${pattern as string}`,
+  'ref-error': ({ ref }) => `Cannot be checked: the schema's reference ${stringifyJson(ref)} leads nowhere`,
+  'required-property-error': () => 'Required',
+  'type-error': wrongType,
+  'unique-items-error': () => 'Repeats an earlier item',
+};
+
+export function problemMessage(code: string, data: JsonObject): string {
+  if (code.startsWith('format-')) return `Must be a valid ${(data.schema as JsonObject).format as string}`;
+  return (MESSAGES[code] ?? notAllowed)(data);
+}

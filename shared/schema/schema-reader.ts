@@ -1,0 +1,134 @@
+import { isObject, type JsonObject } from '../json/value.ts';
+import { LIMITS } from '../limits.ts';
+import { type JsonType, typeOf } from './json-type.ts';
+import { listOf, mergeShapes, ownShape, type Shape } from './shape.ts';
+
+/** Unions multiply. A schema with more alternatives than this is read as "anything". */
+const MAX_BRANCHES = 2000;
+
+const ANYTHING = ownShape({});
+const NOTHING: Shape = { ...ANYTHING, types: [] };
+
+/** The type that a schema without `type` is evidently about. */
+function impliedTypes(shape: Shape): JsonType[] | undefined {
+  if (shape.properties.size > 0 || shape.required.size > 0 || isObject(shape.otherProperties)) return ['object'];
+  return shape.tuple.length > 0 || shape.items !== undefined ? ['array'] : undefined;
+}
+
+function splitByType(shape: Shape): Shape[] {
+  if (shape.options) return shape.options.length > 0 ? [shape] : [];
+  return (shape.types ?? impliedTypes(shape))?.map((type) => ({ ...shape, types: [type] })) ?? [shape];
+}
+
+/** The types that a branch holds; `undefined` for any. */
+export function typesOf({ options, types }: Shape): JsonType[] | undefined {
+  return options ? [...new Set(options.map(({ value }) => typeOf(value)))] : types;
+}
+
+/**
+ * Reads the parts of one schema document. It never throws and never fetches: what is broken, remote or circular reads
+ * as "anything". The same subschema always gives the same objects.
+ */
+export class SchemaReader {
+  private readonly shapes = new WeakMap<JsonObject, Shape>();
+  private readonly alternatives = new WeakMap<Shape, Shape[]>();
+  private named?: Map<string, JsonObject>;
+
+  constructor(readonly root: unknown) {}
+
+  /** The schema with its `$ref` followed and its `allOf` merged. */
+  shape(schema: unknown, depth = 0): Shape {
+    if (schema === false) return NOTHING;
+    if (!isObject(schema) || depth > LIMITS.nesting) return ANYTHING;
+    const known = this.shapes.get(schema);
+    if (known) return known;
+    // What a cycle finds when it comes back here.
+    this.shapes.set(schema, ANYTHING);
+    const parts = [...(typeof schema.$ref === 'string' ? [this.resolve(schema.$ref)] : []), ...listOf(schema.allOf)];
+    const shape = [...parts.map((part) => this.shape(part, depth + 1)), ownShape(schema)].reduce(mergeShapes);
+    this.shapes.set(schema, shape);
+    return shape;
+  }
+
+  /** The alternatives that a schema allows. Each has no union left, and has options, one type, or no type at all. */
+  branches(schema: unknown): Shape[] {
+    return this.expand(this.shape(schema), 0).flatMap(splitByType);
+  }
+
+  private expand(shape: Shape, depth: number): Shape[] {
+    if (depth > LIMITS.nesting) return [ANYTHING];
+    const known = this.alternatives.get(shape);
+    if (known) return known;
+    this.alternatives.set(shape, []);
+    // A title above a union names the whole, and would make its branches look alike.
+    const keywords = shape.unions.length > 0 ? { ...shape.keywords, title: undefined } : shape.keywords;
+    let branches: Shape[] = [{ ...shape, keywords, unions: [] }];
+    for (const union of shape.unions) {
+      const members = union.flatMap((member) => this.expand(this.shape(member), depth + 1));
+      if (branches.length * members.length > MAX_BRANCHES) {
+        branches = [ANYTHING];
+        break;
+      }
+      branches = branches.flatMap((branch) => members.map((member) => mergeShapes(branch, member)));
+    }
+    this.alternatives.set(shape, branches);
+    return branches;
+  }
+
+  private resolve(ref: string): unknown {
+    const [id = '', fragment = ''] = ref.split('#');
+    if (fragment !== '' && !fragment.startsWith('/')) return this.find(`#${fragment}`);
+    let target = id === '' ? this.root : this.find(id);
+    for (const step of fragment.split('/').slice(1)) {
+      const key = unescapeStep(step);
+      if (typeof target !== 'object' || target === null || !Object.hasOwn(target, key)) return undefined;
+      target = (target as JsonObject)[key];
+    }
+    return target;
+  }
+
+  /** The subschema with this `$id`, or with this `$anchor` after a `#`. */
+  private find(name: string): unknown {
+    if (!this.named) {
+      this.named = new Map();
+      const pending = [this.root];
+      for (const node of pending) {
+        if (typeof node !== 'object' || node === null) continue;
+        for (const child of Object.values(node)) pending.push(child);
+        if (!isObject(node)) continue;
+        if (typeof node.$id === 'string') this.named.set(node.$id, node);
+        if (typeof node.$anchor === 'string') this.named.set(`#${node.$anchor}`, node);
+      }
+    }
+    return this.named.get(name);
+  }
+}
+
+function unescapeStep(step: string): string {
+  try {
+    return decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~');
+  } catch {
+    // Generators often leave a percent sign in a name as it is.
+    return step;
+  }
+}
+
+/**
+ * The types that the property `key` of an object accepts, in any branch or under any condition of the object's schema.
+ * `undefined` when the schema does not say.
+ */
+export function propertyTypes(schema: unknown, key: string): JsonType[] | undefined {
+  const reader = new SchemaReader(schema);
+  const objects = reader.branches(schema);
+  const conditional = objects
+    .flatMap(({ conditions }) => conditions.flatMap(({ met, unmet }) => [met, unmet]))
+    .flatMap((part) => reader.branches(part));
+  const candidates = [
+    objects.map(({ properties }) => properties.get(key)),
+    conditional.map(({ properties }) => properties.get(key)),
+    objects.map(({ otherProperties }) => otherProperties),
+  ];
+  const schemas = candidates.map((found) => found.filter(Boolean)).find((found) => found.length > 0) ?? [];
+  const types = schemas.flatMap((property) => reader.branches(property)).map(typesOf);
+  return types.length > 0 && types.every((some) => some !== undefined) ? [...new Set(types.flat())] : undefined;
+}

@@ -1,0 +1,106 @@
+/** Checks a value against a JSON Schema, without eval. Heavy: load it with `import()`. */
+import {
+  compileSchema,
+  type Draft,
+  draft04,
+  draft06,
+  draft07,
+  draft2019,
+  draft2020,
+  type JsonError,
+  type SchemaNode,
+  settings,
+} from 'json-schema-library';
+import { formats } from 'json-schema-library/formats';
+import { messageOf } from '../errors.ts';
+import { isObject, type JsonObject, type JsonPath, RawJson } from '../json/value.ts';
+import { withOwnCheck } from './keywords.ts';
+import { problemMessage } from './problem-messages.ts';
+
+export interface Problem {
+  /** A missing property has the path that it would have. */
+  path: JsonPath;
+  message: string;
+}
+
+// By default the library lets a property called `_id` pass everywhere.
+settings.propertyBlacklist.length = 0;
+
+const DRAFTS = [draft04, draft06, draft07, draft2019, draft2020].map(
+  (draft): Draft => ({
+    ...draft,
+    formats: { ...formats, ...draft.formats },
+    keywords: draft.keywords.map(withOwnCheck),
+    // The library's own messages quote the whole value, which is slow for a large one and fails for a bigint.
+    errors: Object.fromEntries(
+      [...Object.keys(draft.errors), 'bound-error'].map((code) => [
+        code,
+        (data: JsonError['data']): JsonError => ({ type: 'error', code, message: code, data }),
+      ]),
+    ),
+  }),
+);
+
+const compiled = new WeakMap<JsonObject, SchemaNode>();
+
+/** The value with each `RawJson` as the nearest double. Parts without any are shared. */
+function plain(value: unknown): unknown {
+  if (value instanceof RawJson) return Number(value.text);
+  if (typeof value !== 'object' || value === null) return value;
+  let copy: object | undefined;
+  for (const [key, child] of Object.entries(value)) {
+    const changed = plain(child);
+    if (changed === child) continue;
+    copy ??= Array.isArray(value) ? [...value] : { ...value };
+    Object.defineProperty(copy, key, { value: changed });
+  }
+  return copy ?? value;
+}
+
+function compile(schema: JsonObject): SchemaNode {
+  const node = compiled.get(schema) ?? compileSchema(plain(schema) as JsonObject, { drafts: DRAFTS });
+  compiled.set(schema, node);
+  return node;
+}
+
+/** The library does not escape a slash in a key, so its pointers can only be read beside the value. */
+function pathOf(pointer: string, root: unknown): JsonPath {
+  const steps = pointer.split('/').slice(1);
+  const path: (string | number)[] = [];
+  let value = root;
+  while (steps.length > 0 && typeof value === 'object' && value !== null) {
+    const holder = value as JsonObject;
+    const length = steps.findIndex((_, last) => Object.hasOwn(holder, steps.slice(0, last + 1).join('/'))) + 1;
+    if (length === 0) break;
+    const key = steps.splice(0, length).join('/');
+    path.push(Array.isArray(value) ? Number(key) : key);
+    value = holder[key];
+  }
+  return path;
+}
+
+function toProblem({ code, data }: JsonError, root: unknown): Problem {
+  const missing = code === 'required-property-error' ? data.key : data.missingProperty;
+  const path = pathOf(data.pointer, root);
+  return {
+    path: typeof missing === 'string' ? [...path, missing] : path,
+    message: problemMessage(code as string, data),
+  };
+}
+
+/**
+ * Every way in which `value` breaks `schema`. The draft is the one that `$schema` names, else 2020-12. A schema that
+ * cannot be used gives one problem that starts with "Cannot be checked". A server's `pattern` can run for ever, so
+ * call this where it can be stopped, such as in a worker.
+ */
+export function validate(schema: unknown, value: unknown): Problem[] {
+  if (!isObject(schema)) return schema === false ? [{ path: [], message: 'Not allowed by the schema' }] : [];
+  try {
+    return compile(schema)
+      .validate(plain(value))
+      .errors.map((error) => toProblem(error, value));
+  } catch (error) {
+    const cause = error instanceof RangeError ? 'the schema refers to itself without end' : messageOf(error);
+    return [{ path: [], message: `Cannot be checked: ${cause}` }];
+  }
+}
