@@ -1,1 +1,36 @@
-export const app = {};
+import { z } from 'zod';
+import { call, event } from './define.ts';
+
+/** What the native menu can ask of the window. */
+export type MenuCommand =
+  | 'add-server'
+  | 'open'
+  | 'import'
+  | 'export'
+  | 'connect-all'
+  | 'disconnect-all'
+  | 'palette'
+  | 'toggle-traffic'
+  | 'agents'
+  | 'saved'
+  | 'history';
+
+export interface WorkspaceFile {
+  path: string;
+  name: string;
+  /** With `~` for the home folder. */
+  folder: string;
+}
+
+export const app = {
+  /** The open file first, then the recent ones. */
+  workspaces: call(z.void()).returns<WorkspaceFile[]>(),
+  /** Without a path, asks for one. */
+  openWorkspace: call(z.object({ path: z.string().optional() })).returns(),
+  revealWorkspace: call(z.void()).returns(),
+  /** Adds the bundled demo server, and gives its name. */
+  addDemo: call(z.void()).returns<string>(),
+  copy: call(z.object({ text: z.string() })).returns(),
+  openLink: call(z.object({ url: z.string() })).returns(),
+  command: event<MenuCommand>(),
+};

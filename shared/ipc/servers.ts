@@ -1,1 +1,31 @@
-export const servers = {};
+import { z } from 'zod';
+import type { WorkspaceSnapshot } from '../config/workspace-snapshot.ts';
+import { LIST_KINDS, type ListKind, LOG_LEVELS } from '../mcp/types.ts';
+import type { ServerState } from '../pool/server-state.ts';
+import { call, event } from './define.ts';
+
+const ofServer = z.object({ server: z.string() });
+const ofList = ofServer.extend({ kind: z.enum(LIST_KINDS) });
+
+export const servers = {
+  workspace: call(z.void()).returns<WorkspaceSnapshot>(),
+  /** Servers that are not named are disconnected. */
+  states: call(z.void()).returns<[server: string, state: ServerState][]>(),
+  /** Connects afresh, whatever the state. A failure arrives as a state. */
+  connect: call(ofServer).returns(),
+  disconnect: call(ofServer).returns(),
+  connectAll: call(z.void()).returns(),
+  disconnectAll: call(z.void()).returns(),
+  /** The round trip in milliseconds. */
+  ping: call(ofServer).returns<number>(),
+  setLogLevel: call(ofServer.extend({ level: z.enum(LOG_LEVELS) })).returns(),
+  /** A `Listing<ItemSummary>` as JSON, which crosses into the page far faster than objects do. */
+  listing: call(ofList).returns<string>(),
+  /** Asks the server for a list again. */
+  relist: call(ofList).returns(),
+  /** One whole item as JSON, or null if it is not listed. */
+  item: call(ofList.extend({ id: z.string() })).returns<string | null>(),
+  workspaceChanged: event<WorkspaceSnapshot>(),
+  stateChanged: event<{ server: string; state: ServerState }>(),
+  listChanged: event<{ server: string; kind: ListKind }>(),
+};

@@ -1,0 +1,86 @@
+import type { ReactNode } from 'react';
+import type { WorkspaceSnapshot } from '../shared/config/workspace-snapshot.ts';
+import { Boundary } from './components/boundary.tsx';
+import { onDemand } from './components/on-demand.tsx';
+import { ResizablePane } from './components/resizable-pane.tsx';
+import { Notice } from './components/states.tsx';
+import { Toasts } from './components/toast.tsx';
+import { Dialogs } from './dialogs.tsx';
+import { type Server, useServers, useWorkspace } from './features/server/queries.ts';
+import { ServerScreen } from './features/server/server-screen.tsx';
+import { Sidebar } from './features/sidebar/sidebar.tsx';
+import { StatusBar } from './features/sidebar/status-bar.tsx';
+import { Welcome } from './features/welcome/welcome.tsx';
+import { type Screen, useNavigation } from './navigation.ts';
+
+const TrafficDock = onDemand(async () => (await import('./features/traffic/traffic-dock.tsx')).TrafficDock);
+const Questions = onDemand(async () => (await import('./features/questions/questions.tsx')).Questions);
+const PAGES = {
+  agents: onDemand(async () => (await import('./features/agents/agents-screen.tsx')).AgentsScreen),
+  saved: onDemand(async () => (await import('./features/saved/saved-screen.tsx')).SavedScreen),
+  history: onDemand(async () => (await import('./features/history/history-screen.tsx')).HistoryScreen),
+};
+
+/** The chosen screen or, where that names nothing in this workspace, the first server. */
+function useScreen(servers: Server[]): Screen | undefined {
+  const chosen = useNavigation((navigation) => navigation.screen);
+  if (chosen && (chosen.kind !== 'server' || servers.some(({ name }) => name === chosen.name))) return chosen;
+  return servers[0] && { kind: 'server', name: servers[0].name };
+}
+
+function Content({ screen, servers }: { screen?: Screen; servers: Server[] }): ReactNode {
+  if (screen && screen.kind !== 'server') {
+    const Page = PAGES[screen.kind];
+    return <Page />;
+  }
+  const server = servers.find(({ name }) => name === screen?.name);
+  return server ? <ServerScreen server={server} /> : <Welcome />;
+}
+
+function FileProblem({ workspace: { path, problem } }: { workspace: WorkspaceSnapshot }): ReactNode {
+  return (
+    problem && (
+      <Notice tone="bad" className="m-3 mb-0">
+        {problem.message}
+        {'\n'}Patchbay will not change {path} until it can be read.
+      </Notice>
+    )
+  );
+}
+
+export function App(): ReactNode {
+  const workspace = useWorkspace();
+  const servers = useServers();
+  const screen = useScreen(servers);
+  const trafficOpen = useNavigation((navigation) => navigation.trafficOpen);
+  if (!workspace) return null;
+  const hasTraffic = screen?.kind === 'server';
+  return (
+    <div className="flex h-screen flex-col">
+      <div className="flex min-h-0 flex-1">
+        <ResizablePane name="sidebar" edge="right" initial="clamp(180px, 16vw, 240px)" min={160} className="shrink-0!">
+          <Sidebar screen={screen} />
+        </ResizablePane>
+        <main className="flex min-w-0 flex-1 flex-col">
+          <FileProblem workspace={workspace} />
+          <div className="flex min-h-0 flex-1 flex-col">
+            <Boundary key={screen?.kind}>
+              <Content screen={screen} servers={servers} />
+            </Boundary>
+          </div>
+          {hasTraffic && trafficOpen && (
+            <ResizablePane name="traffic" edge="top" initial="26%" min={96}>
+              <Boundary>
+                <TrafficDock server={screen.name} />
+              </Boundary>
+            </ResizablePane>
+          )}
+        </main>
+      </div>
+      <StatusBar hasTraffic={hasTraffic} />
+      <Dialogs />
+      <Questions />
+      <Toasts />
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { onDemand } from './components/on-demand.tsx';
+import { closeDialog, useNavigation } from './navigation.ts';
+
+const AddServer = onDemand(async () => (await import('./features/server-form/add-server-dialog.tsx')).AddServerDialog);
+const Export = onDemand(async () => (await import('./features/export/export-dialog.tsx')).ExportDialog);
+const Import = onDemand(async () => (await import('./features/import/import-dialog.tsx')).ImportDialog);
+const Palette = onDemand(async () => (await import('./features/palette/palette.tsx')).Palette);
+
+/** The dialogs that can be opened from anywhere. */
+export function Dialogs(): ReactNode {
+  const dialog = useNavigation((navigation) => navigation.dialog);
+  return (
+    <>
+      {dialog?.kind === 'add-server' && <AddServer onClose={closeDialog} />}
+      {dialog?.kind === 'export' && <Export servers={dialog.servers} onClose={closeDialog} />}
+      {dialog?.kind === 'import' && <Import path={dialog.path} onClose={closeDialog} />}
+      {dialog?.kind === 'palette' && <Palette onClose={closeDialog} />}
+    </>
+  );
+}

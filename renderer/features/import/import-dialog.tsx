@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function ImportDialog(_props: { path?: string; onClose: () => void }): ReactNode {
+  return null;
+}

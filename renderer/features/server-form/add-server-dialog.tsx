@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function AddServerDialog(_props: { onClose: () => void }): ReactNode {
+  return null;
+}

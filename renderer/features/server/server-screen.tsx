@@ -1,0 +1,153 @@
+import { Plug, PowerOff } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatMs } from '../../../shared/format.ts';
+import type { ServerState } from '../../../shared/pool/server-state.ts';
+import { Badge } from '../../components/badge.tsx';
+import { Boundary } from '../../components/boundary.tsx';
+import { Button } from '../../components/button.tsx';
+import { type Choice, Tabs } from '../../components/choices.tsx';
+import { onDemand } from '../../components/on-demand.tsx';
+import { ScreenHeader } from '../../components/screen-header.tsx';
+import { Empty, Loading, Notice } from '../../components/states.tsx';
+import { openDialog, type ServerTab, useNavigation } from '../../navigation.ts';
+import { connect, disconnect } from './actions.ts';
+import { type Server, useListing } from './queries.ts';
+import { statusOf } from './status.tsx';
+
+const Workbench = onDemand(async () => (await import('../workbench/workbench.tsx')).Workbench, { preload: true });
+const Overview = onDemand(async () => (await import('./overview.tsx')).Overview);
+const Diagnosis = onDemand(async () => (await import('../doctor/diagnosis.tsx')).Diagnosis);
+const ServerSettings = onDemand(async () => (await import('../server-form/server-settings.tsx')).ServerSettings);
+
+function counted(label: string, count: number | undefined): ReactNode {
+  return (
+    <>
+      {label} {count !== undefined && <span className="text-muted tabular-nums">{count.toLocaleString('en-US')}</span>}
+    </>
+  );
+}
+
+function tabsOf(state: ServerState): Choice<ServerTab>[] {
+  const { tools, resources, resourceTemplates = 0, prompts } = state.status === 'connected' ? state.counts : {};
+  return [
+    { value: 'overview', label: 'Overview' },
+    { value: 'tools', label: counted('Tools', tools) },
+    {
+      value: 'resources',
+      label: counted('Resources', resources === undefined ? undefined : resources + resourceTemplates),
+    },
+    { value: 'prompts', label: counted('Prompts', prompts) },
+    { value: 'settings', label: 'Settings' },
+  ];
+}
+
+function summaryOf({ config, state }: Server): string | undefined {
+  if (state.status !== 'connected') return config?.type;
+  const { transport, protocolVersion, launch } = state.info;
+  const parts = [transport, protocolVersion, launch?.pid && `pid ${launch.pid}`, `ready in ${formatMs(state.readyMs)}`];
+  return parts.filter(Boolean).join(' · ');
+}
+
+function Actions({ server: { name, config, state } }: { server: Server }): ReactNode {
+  return (
+    <>
+      {state.status === 'connected' && <Button onClick={() => connect(name)}>Restart</Button>}
+      {state.status === 'connected' || state.status === 'connecting' ? (
+        <Button onClick={() => disconnect(name)}>Disconnect</Button>
+      ) : (
+        <Button variant="primary" disabled={!config || config.disabled} onClick={() => connect(name)}>
+          Connect
+        </Button>
+      )}
+      <Button disabled={!config} onClick={() => openDialog({ kind: 'export', servers: [name] })}>
+        Export…
+      </Button>
+    </>
+  );
+}
+
+function Panel({ server, tab }: { server: Server; tab: ServerTab }): ReactNode {
+  const { name, config, state } = server;
+  const wasListed = useListing(name, 'tools').data !== undefined;
+  if (tab === 'settings' || !config) return <ServerSettings server={name} />;
+  if (config.disabled) {
+    return (
+      <Empty icon={PowerOff} title="This server is disabled">
+        Enable it under Settings.
+      </Empty>
+    );
+  }
+  if (state.status === 'connecting') return <Loading>Connecting to {name}…</Loading>;
+  if (state.status === 'disconnected') {
+    return (
+      <Empty icon={Plug} title="Not connected">
+        {config.type === 'stdio' ? 'Nothing is started' : 'Nothing is contacted'} until you connect.
+      </Empty>
+    );
+  }
+  // After a crash the form and its result stay in view, since they are what caused it.
+  if (state.status === 'failed' && (tab === 'overview' || !wasListed)) {
+    return <Diagnosis server={name} failure={state.failure} />;
+  }
+  if (state.status === 'connected' && tab === 'overview') return <Overview server={name} info={state.info} />;
+  return (tab === 'tools' || tab === 'resources' || tab === 'prompts') && <Workbench server={name} tab={tab} />;
+}
+
+function Banner({ server: { name, state }, tab }: { server: Server; tab: ServerTab }): ReactNode {
+  const wasListed = useListing(name, 'tools').data !== undefined;
+  if (state.status === 'connected' && state.outdated) {
+    const restart = (
+      <Button size="small" onClick={() => connect(name)}>
+        Apply and restart
+      </Button>
+    );
+    return (
+      <Notice tone="warn" action={restart} className="mx-3 mt-2">
+        The settings have changed since this server was started.
+      </Notice>
+    );
+  }
+  if (state.status !== 'failed' || !wasListed || tab === 'overview') return null;
+  const why = (
+    <Button size="small" onClick={() => useNavigation.setState({ tab: 'overview' })}>
+      Show the cause
+    </Button>
+  );
+  return (
+    <Notice tone="bad" action={why} className="mx-3 mt-2">
+      {state.failure.message.split('\n')[0]}
+    </Notice>
+  );
+}
+
+export function ServerScreen({ server }: { server: Server }): ReactNode {
+  const tab = useNavigation((navigation) => (server.config ? navigation.tab : 'settings'));
+  const { label, tone } = statusOf(server);
+  return (
+    <>
+      <ScreenHeader
+        title={server.name}
+        actions={<Actions server={server} />}
+        tabs={
+          <Tabs
+            label="Server"
+            options={tabsOf(server.state)}
+            value={tab}
+            onChange={(tab) => useNavigation.setState({ tab })}
+          />
+        }
+      >
+        <Badge tone={tone} role="status">
+          {label}
+        </Badge>
+        <span className="truncate">{summaryOf(server)}</span>
+      </ScreenHeader>
+      <Banner server={server} tab={tab} />
+      <div role="tabpanel" aria-label={tab} className="flex min-h-0 flex-1 flex-col">
+        <Boundary key={`${tab} ${server.name}`}>
+          <Panel server={server} tab={tab} />
+        </Boundary>
+      </div>
+    </>
+  );
+}

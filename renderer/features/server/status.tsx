@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
+import type { ServerState } from '../../../shared/pool/server-state.ts';
+import type { Tone } from '../../components/badge.tsx';
+import { cx } from '../../components/class-names.ts';
+import type { Server } from './queries.ts';
+
+interface Status {
+  label: string;
+  tone: Tone;
+  /** A word or a count for the server's row. */
+  short?: string;
+}
+
+function stateStatus(state: ServerState): Status {
+  switch (state.status) {
+    case 'disconnected':
+      return { label: 'Not connected', tone: 'neutral' };
+    case 'connecting':
+      return { label: 'Connecting', tone: 'accent' };
+    case 'connected':
+      return { label: 'Connected', tone: 'good', short: state.counts.tools?.toLocaleString('en-US') };
+    case 'failed': {
+      const { stage, exit, http } = (state.failure.data ?? {}) as Partial<ConnectionEvidence>;
+      if (stage === 'authorize') return { label: 'Needs sign-in', tone: 'warn', short: 'Sign in' };
+      const cause = exit?.code == null ? http && `HTTP ${http.status}` : `Exit ${exit.code}`;
+      return { label: 'Failed', tone: 'bad', short: cause ?? 'Failed' };
+    }
+  }
+}
+
+export function statusOf({ config, state }: Server): Status {
+  if (!config) return { label: 'Invalid', tone: 'bad', short: 'Invalid' };
+  return config.disabled ? { label: 'Disabled', tone: 'neutral', short: 'Off' } : stateStatus(state);
+}
+
+const DOTS: Record<Tone, string> = {
+  neutral: 'border border-muted',
+  accent: 'bg-accent motion-safe:animate-pulse',
+  good: 'bg-good',
+  warn: 'bg-warn',
+  bad: 'bg-bad',
+};
+
+export function StatusDot({ tone }: { tone: Tone }): ReactNode {
+  return <span aria-hidden className={cx('size-2 shrink-0 rounded-full', DOTS[tone])} />;
+}

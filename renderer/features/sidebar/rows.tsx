@@ -1,0 +1,68 @@
+import type { KeyboardEvent, ReactNode } from 'react';
+import { cx } from '../../components/class-names.ts';
+
+const ROW_HEIGHT = 28;
+const ROWS_ALWAYS_SHOWN = 4;
+
+interface GroupProps {
+  title: string;
+  actions?: ReactNode;
+  empty?: string;
+  children: ReactNode[];
+}
+
+/** A long group scrolls by itself, so that the others stay in view. */
+export function Group({ title, actions, empty, children }: GroupProps): ReactNode {
+  const minHeight = (1 + Math.min(ROWS_ALWAYS_SHOWN, children.length || 1)) * ROW_HEIGHT;
+  return (
+    <div role="group" aria-label={title} className="flex flex-col" style={{ minHeight }}>
+      <div className="flex h-7 shrink-0 items-center pl-2">
+        <span className="flex-1 font-semibold text-muted text-xs">{title}</span>
+        {actions}
+      </div>
+      <div className="overflow-y-auto">
+        {children.length > 0 ? children : <p className="px-2 text-muted text-sm/7">{empty}</p>}
+      </div>
+    </div>
+  );
+}
+
+interface RowProps {
+  name: string;
+  description?: string;
+  icon?: ReactNode;
+  detail?: ReactNode;
+  current: boolean;
+  onSelect: () => void;
+}
+
+function moveSelection(event: KeyboardEvent<HTMLButtonElement>): void {
+  const { nextElementSibling, previousElementSibling } = event.currentTarget;
+  const target = { ArrowDown: nextElementSibling, ArrowUp: previousElementSibling }[event.key];
+  if (!(target instanceof HTMLElement)) return;
+  event.preventDefault();
+  target.focus();
+  target.click();
+}
+
+export function Row({ name, description, icon, detail, current, onSelect }: RowProps): ReactNode {
+  return (
+    <button
+      type="button"
+      aria-label={name}
+      aria-description={description}
+      aria-current={current}
+      title={description && `${name}: ${description}`}
+      onClick={onSelect}
+      onKeyDown={moveSelection}
+      className={cx(
+        'flex h-7 w-full items-center gap-2 rounded-md px-2 text-left -outline-offset-2',
+        current ? 'bg-selected' : 'hover:bg-hover',
+      )}
+    >
+      {icon}
+      <span className="flex-1 truncate">{name}</span>
+      <span className="text-muted text-xs tabular-nums">{detail}</span>
+    </button>
+  );
+}

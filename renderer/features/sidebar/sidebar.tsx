@@ -1,0 +1,80 @@
+import { Ellipsis, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { COMMANDS } from '../../commands.ts';
+import { IconButton } from '../../components/button.tsx';
+import { Menu } from '../../components/menu.tsx';
+import { type Screen, show, showServer } from '../../navigation.ts';
+import { MOD } from '../../platform.ts';
+import { useServers } from '../server/queries.ts';
+import { StatusDot, statusOf } from '../server/status.tsx';
+import { Group, Row } from './rows.tsx';
+import { WorkspaceMenu } from './workspace-menu.tsx';
+
+const PAGES = [
+  { kind: 'agents', label: 'Agents' },
+  { kind: 'saved', label: 'Saved calls' },
+  { kind: 'history', label: 'History' },
+] as const;
+
+const SERVER_COMMANDS = (['connect-all', 'disconnect-all', 'import', 'export'] as const).map((id) => ({
+  label: COMMANDS[id].label,
+  onSelect: COMMANDS[id].run,
+}));
+
+function Servers({ screen }: { screen?: Screen }): ReactNode {
+  const servers = useServers();
+  const actions = (
+    <>
+      <Menu items={SERVER_COMMANDS}>
+        <IconButton icon={Ellipsis} label="All servers" />
+      </Menu>
+      <IconButton icon={Plus} label="Add server" onClick={COMMANDS['add-server'].run} />
+    </>
+  );
+  return (
+    <Group title="Servers" actions={actions} empty="None yet">
+      {servers.map((server) => {
+        const { label, tone, short } = statusOf(server);
+        return (
+          <Row
+            key={server.name}
+            name={server.name}
+            description={label}
+            icon={<StatusDot tone={tone} />}
+            detail={short}
+            current={screen?.kind === 'server' && screen.name === server.name}
+            onSelect={() => showServer(server.name)}
+          />
+        );
+      })}
+    </Group>
+  );
+}
+
+export function Sidebar({ screen }: { screen?: Screen }): ReactNode {
+  return (
+    <nav aria-label="Workspace" className="flex min-h-0 flex-1 flex-col bg-sunken">
+      <div className="flex flex-col gap-1.5 p-2">
+        <WorkspaceMenu />
+        <button
+          type="button"
+          onClick={COMMANDS.palette.run}
+          className="flex h-7 items-center justify-between gap-2 rounded-md border bg-surface px-2.5 text-muted hover:text-ink"
+        >
+          <span className="truncate">Search everything</span>
+          <span aria-hidden className="shrink-0 text-xs">
+            {MOD} K
+          </span>
+        </button>
+      </div>
+      <div className="flex min-h-0 flex-1 flex-col gap-3 px-2 pt-1 pb-2">
+        <Servers screen={screen} />
+        <Group title="Workspace">
+          {PAGES.map(({ kind, label }) => (
+            <Row key={kind} name={label} current={screen?.kind === kind} onSelect={() => show({ kind })} />
+          ))}
+        </Group>
+      </div>
+    </nav>
+  );
+}

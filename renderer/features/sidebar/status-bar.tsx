@@ -1,0 +1,33 @@
+import { PanelBottom } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { plural } from '../../../shared/format.ts';
+import { toggleTraffic, useNavigation } from '../../navigation.ts';
+import { MOD } from '../../platform.ts';
+import { useServers } from '../server/queries.ts';
+
+export function StatusBar({ hasTraffic }: { hasTraffic: boolean }): ReactNode {
+  const states = useServers().map(({ state }) => state);
+  const trafficOpen = useNavigation((navigation) => navigation.trafficOpen);
+  const connected = states.filter((state) => state.status === 'connected');
+  const failed = states.filter((state) => state.status === 'failed');
+  const tools = connected.reduce((sum, { counts }) => sum + (counts.tools ?? 0), 0);
+  return (
+    <footer className="flex h-6 shrink-0 items-center gap-3 border-t bg-sunken px-3 text-muted text-xs">
+      <span className="flex-1">
+        {connected.length} connected{failed.length > 0 && ` · ${failed.length} failed`}
+      </span>
+      {connected.length > 0 && <span>{plural(tools, 'tool')}</span>}
+      {hasTraffic && (
+        <button
+          type="button"
+          title={`${MOD} J`}
+          onClick={toggleTraffic}
+          className="flex h-full items-center gap-1 hover:text-ink"
+        >
+          <PanelBottom size={12} aria-hidden />
+          {trafficOpen ? 'Hide traffic' : 'Show traffic'}
+        </button>
+      )}
+    </footer>
+  );
+}

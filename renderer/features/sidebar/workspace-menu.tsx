@@ -1,0 +1,33 @@
+import { ChevronDown } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Menu, type MenuItem } from '../../components/menu.tsx';
+import { attempt } from '../../components/toast.tsx';
+import { invoke, useIpcQuery } from '../../ipc.ts';
+
+export function WorkspaceMenu(): ReactNode {
+  const [current, ...recent] = useIpcQuery('app.workspaces', undefined).data ?? [];
+  const items: (MenuItem | 'separator')[] = [
+    { label: 'Open mcp.json…', onSelect: () => attempt(invoke('app.openWorkspace', {})) },
+    { label: 'Show in folder', onSelect: () => attempt(invoke('app.revealWorkspace')) },
+    ...(recent.length > 0 ? ['separator' as const] : []),
+    ...recent.map(({ path, name, folder }) => ({
+      label: name,
+      detail: folder,
+      onSelect: () => attempt(invoke('app.openWorkspace', { path })),
+    })),
+  ];
+  return (
+    <Menu items={items}>
+      <button
+        type="button"
+        aria-label={`Workspace ${current?.name ?? ''}`}
+        title={current?.path}
+        className="flex h-8 items-center gap-2 rounded-md px-2 text-left hover:bg-hover"
+      >
+        <span className="max-w-[70%] shrink-0 truncate font-semibold">{current?.name}</span>
+        <span className="flex-1 truncate text-muted text-sm">{current?.folder}</span>
+        <ChevronDown size={14} aria-hidden className="shrink-0 text-muted" />
+      </button>
+    </Menu>
+  );
+}

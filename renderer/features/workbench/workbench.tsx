@@ -1,0 +1,5 @@
+import type { ReactNode } from 'react';
+
+export function Workbench(_props: { server: string; tab: 'tools' | 'resources' | 'prompts' }): ReactNode {
+  return null;
+}

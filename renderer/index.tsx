@@ -1,0 +1,27 @@
+import { notifyManager, QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { App } from './app.tsx';
+import { COMMANDS, runShortcut } from './commands.ts';
+import { listen, pathOf, queryClient } from './ipc.ts';
+import { openDialog } from './navigation.ts';
+
+// By default, fresh data waits for a timer before it is drawn.
+notifyManager.setScheduler(queueMicrotask);
+
+listen('app.command', (name) => COMMANDS[name].run());
+addEventListener('keydown', runShortcut);
+addEventListener('dragover', (event) => {
+  if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+});
+addEventListener('drop', (event) => {
+  const file = event.dataTransfer?.files[0];
+  if (!file) return;
+  event.preventDefault();
+  openDialog({ kind: 'import', path: pathOf(file) });
+});
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <QueryClientProvider client={queryClient}>
+    <App />
+  </QueryClientProvider>,
+);

@@ -1,0 +1,42 @@
+import { stringifyJson } from '../json/exact.ts';
+import { isObject } from '../json/value.ts';
+import type { ListItems, ListKind } from '../mcp/types.ts';
+import { estimateTokens } from '../tokens.ts';
+
+const DESCRIPTION_LENGTH = 160;
+
+/** What a list row needs of a tool, resource, template or prompt. */
+export interface ItemSummary {
+  /** The name of a tool or prompt, the URI of a resource, or the template. */
+  id: string;
+  name: string;
+  /** Its start only. */
+  description: string;
+  /** What a tool's definition costs a model. */
+  tokens?: number;
+  hint?: 'read-only' | 'destructive';
+}
+
+export function idOf(kind: ListKind, item: ListItems[ListKind]): string {
+  return item[{ tools: 'name', prompts: 'name', resources: 'uri', resourceTemplates: 'uriTemplate' }[kind]] as string;
+}
+
+function hintOf(annotations: unknown): ItemSummary['hint'] {
+  if (!isObject(annotations)) return undefined;
+  if (annotations.readOnlyHint === true) return 'read-only';
+  return annotations.destructiveHint === true ? 'destructive' : undefined;
+}
+
+export function summarize(kind: ListKind, item: ListItems[ListKind]): ItemSummary {
+  const { name, description, inputSchema, annotations } = item;
+  const id = idOf(kind, item);
+  return {
+    id,
+    name: typeof name === 'string' ? name : id,
+    description: typeof description === 'string' ? description.slice(0, DESCRIPTION_LENGTH) : '',
+    ...(kind === 'tools' && {
+      tokens: estimateTokens(stringifyJson({ name, description, inputSchema })),
+      hint: hintOf(annotations),
+    }),
+  };
+}

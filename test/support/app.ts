@@ -1,0 +1,97 @@
+import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { createSandbox, ROOT, type Sandbox } from './sandbox.ts';
+
+export { expect };
+
+export interface LaunchOptions {
+  args?: string[];
+  env?: Record<string, string>;
+}
+
+/** The running app, with the few steps that most tests begin with. */
+function drive(electron: ElectronApplication, page: Page) {
+  const button = (name: string) => page.getByRole('button', { name, exact: true });
+  const selectServer = (name: string) =>
+    page.getByRole('navigation').getByRole('button', { name, exact: true }).click();
+  return {
+    electron,
+    page,
+    button,
+    selectServer,
+    result: page.getByRole('region', { name: 'Result', exact: true }),
+    async connect(name: string) {
+      await selectServer(name);
+      await button('Connect').click();
+      await expect(button('Restart')).toBeVisible();
+    },
+    async selectTool(name: string) {
+      await page.getByRole('tab', { name: /^Tools/ }).click();
+      await page.getByLabel('Filter tools').fill(name);
+      await page.getByRole('option', { name, exact: true }).click();
+    },
+    /** The native open and save dialogs answer with this path from now on. */
+    answerDialogsWith: (path: string) =>
+      electron.evaluate(({ dialog }, filePath) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [filePath] });
+        dialog.showSaveDialog = async () => ({ canceled: false, filePath });
+      }, path),
+    /** Keeps links from the real browser; the returned function lists those that were opened. */
+    async catchLinks() {
+      const opened = await electron.evaluateHandle(({ shell }) => {
+        const urls: string[] = [];
+        shell.openExternal = async (url) => void urls.push(url);
+        return urls;
+      });
+      return () => opened.jsonValue();
+    },
+    clipboard: () => electron.evaluate(({ clipboard }) => clipboard.readText()),
+    resize: (width: number, height: number) =>
+      electron.evaluate(
+        ({ BrowserWindow }, [width, height]) => BrowserWindow.getAllWindows()[0]?.setContentSize(width, height),
+        [width, height] as const,
+      ),
+  };
+}
+
+export type App = ReturnType<typeof drive>;
+
+export async function launchApp(sandbox: Sandbox, { args = [], env = {} }: LaunchOptions = {}) {
+  const electron = await _electron.launch({
+    executablePath: process.env.PATCHBAY_ELECTRON,
+    args: [ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...args],
+    cwd: sandbox.home,
+    env: { ...sandbox.env, ...env },
+  });
+  return drive(electron, await electron.firstWindow());
+}
+
+/** A test fails on a console error, an uncaught error in the page, or a process left behind. */
+export const test = base.extend<{
+  sandbox: Sandbox;
+  consoleErrors: string[];
+  launch: (options?: LaunchOptions) => Promise<App>;
+}>({
+  sandbox: async ({}, use) => {
+    const sandbox = createSandbox();
+    await use(sandbox);
+    await sandbox.dispose();
+  },
+  /** A test that expects errors asserts on them, then empties this. */
+  consoleErrors: async ({}, use) => {
+    const errors: string[] = [];
+    await use(errors);
+    expect(errors).toEqual([]);
+  },
+  launch: async ({ sandbox, consoleErrors }, use) => {
+    const apps: App[] = [];
+    await use(async (options) => {
+      const app = await launchApp(sandbox, options);
+      apps.push(app);
+      app.page.setDefaultTimeout(20_000);
+      app.page.on('pageerror', (error) => consoleErrors.push(String(error)));
+      app.page.on('console', (message) => message.type() === 'error' && consoleErrors.push(message.text()));
+      return app;
+    });
+    for (const { electron } of apps) await electron.close();
+  },
+});
