@@ -1,9 +1,21 @@
-/** Builds `dist/`. With `--node`, only the command, the library and the main process. */
+/**
+ * Builds `dist/`. `--app` leaves out the library's type declarations, and `--node` the renderer too,
+ * which leaves the command, the library and the main process.
+ */
+import { rmSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { build } from 'rolldown';
-import { build as buildRenderer } from 'vite';
 import { BUNDLES } from './bundle.ts';
+import { run, tool } from './run.ts';
+
+const { values } = parseArgs({ options: { app: { type: 'boolean' }, node: { type: 'boolean' } } });
 
 await Promise.all([
   ...BUNDLES.map((bundle) => build(bundle)),
-  process.argv.includes('--node') || buildRenderer({ logLevel: 'warn' }),
+  values.node || import('vite').then((vite) => vite.build({ logLevel: 'warn' })),
 ]);
+
+if (!values.app && !values.node) {
+  rmSync('dist/types', { recursive: true, force: true });
+  run(tool('tsc', '-p', 'scripts/tsconfig.types.json'));
+}

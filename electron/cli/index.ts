@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { toFailure } from '../../shared/errors.ts';
+import { PatchbayError, toFailure } from '../../shared/errors.ts';
+import { suggestNames } from '../../shared/near-names.ts';
 import { VERSION } from '../core/paths.ts';
 import { registerAgents } from './commands/agents.ts';
 import { registerBrowse } from './commands/browse.ts';
@@ -14,6 +15,7 @@ import { registerServe } from './commands/serve.ts';
 import { registerServers } from './commands/servers.ts';
 import { registerTest } from './commands/test.ts';
 import { EXIT_CODES, EXIT_USAGE } from './exit.ts';
+import { globalOptions } from './options.ts';
 import { note } from './output.ts';
 
 const program = new Command('patchbay')
@@ -36,6 +38,20 @@ registerLogin(program);
 registerServe(program);
 registerTest(program);
 registerLoad(program);
+
+// Added last, so that the commands above do not inherit the leniency that lets a mistyped name reach this action.
+program
+  .helpCommand(true)
+  .allowExcessArguments()
+  .action(async () => {
+    const [unknown] = program.args;
+    if (unknown !== undefined) {
+      const names = program.commands.map((command) => command.name());
+      throw new PatchbayError('usage', `There is no command "${unknown}". ${suggestNames(unknown, names, 'command')}`);
+    }
+    const { openApp } = await import('./app/open.ts');
+    await openApp(globalOptions(program).config);
+  });
 
 // A reader that stops early, as `head` does, is no failure, and the servers must still be closed.
 for (const stream of [process.stdout, process.stderr]) {

@@ -2,8 +2,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { stringifyJson } from '../../shared/json/exact.ts';
 
-/** Control characters but for tab and newline, and the marks that reorder text. */
-const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+/** Control characters but for tabs and line ends, and the marks that reorder text. */
+const CONTROLS = /\r(?!\n)|[^\P{Cc}\t\r\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 /** The controls that JSON allows unescaped in a string. */
 const JSON_CONTROLS = /[\u007f-\u009f]/g;

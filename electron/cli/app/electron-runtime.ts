@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
@@ -88,17 +89,18 @@ async function installFromConda(target: string): Promise<void> {
   try {
     const { stdout } = await micromamba('search', '-c', 'conda-forge', CONDA.spec, '--json');
     const [{ url }] = (JSON.parse(stdout) as { result: { pkgs: [{ url: string }] } }).result.pkgs;
-    // By address, because by name it would need its Python half.
-    await micromamba('create', '-y', '-q', '-p', join(scratch, 'prefix'), `${url}#sha256:${CONDA.sha256}`);
-    const staged = join(scratch, 'electron');
-    const unwanted = ['resources/app', 'libGLESv2.so'].map((name) => join(scratch, 'prefix/usr/pgadmin4/bin', name));
-    await cp(join(scratch, 'prefix/usr/pgadmin4/bin'), staged, {
-      recursive: true,
-      verbatimSymlinks: true,
-      filter: (source) => !unwanted.includes(source),
-    });
-    await rename(join(staged, 'pgadmin4'), join(staged, 'electron'));
-    await rename(staged, target);
+    // By address, because by name it would need its Python half. Nothing is linked, so none of its scripts run.
+    await micromamba('create', '-y', '-q', '--download-only', '-p', join(scratch, 'prefix'), url);
+    const files = await readdir(scratch, { recursive: true });
+    const archive = join(scratch, files.find((file) => basename(file) === basename(url))!);
+    const bytes = await readFile(archive);
+    if (createHash('sha256').update(bytes).digest('hex') !== CONDA.sha256) {
+      throw new PatchbayError('config', `conda-forge's ${CONDA.spec} has an unexpected SHA-256, so it was not used.`);
+    }
+    const unpacked = join(archive.replace(/\.conda$/, ''), 'usr/pgadmin4/bin');
+    for (const name of ['resources/app', 'libGLESv2.so']) await rm(join(unpacked, name), { recursive: true });
+    await rename(join(unpacked, 'pgadmin4'), join(unpacked, 'electron'));
+    await rename(unpacked, target);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

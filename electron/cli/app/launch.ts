@@ -1,0 +1,28 @@
+import { PatchbayError } from '../../../shared/errors.ts';
+import { PACKAGE_ROOT } from '../../core/paths.ts';
+import { IS_PACKAGED } from '../../core/self-command.ts';
+import { obtainElectron } from './electron-runtime.ts';
+import { ensureSystemPackages, hasDisplay, sandboxFlags } from './system-packages.ts';
+
+export interface AppLaunch {
+  command: string;
+  args: string[];
+  env: NodeJS.ProcessEnv;
+}
+
+/** How to open the window from here, with Electron fetched first if need be. */
+export async function appLaunch(args: string[]): Promise<AppLaunch> {
+  if (!hasDisplay()) {
+    throw new PatchbayError(
+      'usage',
+      'There is no display to open the app on (DISPLAY is not set). `patchbay --help` lists what works without one.',
+    );
+  }
+  const command = IS_PACKAGED ? process.execPath : await obtainElectron();
+  ensureSystemPackages(command);
+  return {
+    command,
+    args: [...sandboxFlags(), ...(IS_PACKAGED ? [] : [PACKAGE_ROOT]), ...args],
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, PATCHBAY_NODE: process.execPath },
+  };
+}
