@@ -172,3 +172,13 @@ export function normalizeEntry(entry: unknown): ServerConfig {
   const caFile = read('caFile', string) || undefined;
   return defined({ type, url, headers, caFile, oauth: read('oauth', oauth), ...common });
 }
+
+/** The keys of a valid entry that say something which its normal form does not hold. */
+export function unusedKeys(entry: unknown, config: ServerConfig): string[] {
+  const used = new Set(['disabled', ...Object.keys(config)].flatMap((field) => SPELLINGS[field as Field]));
+  const saysSomething = (value: unknown): boolean =>
+    typeof value === 'object' ? Object.keys(value ?? {}).length > 0 : Boolean(value);
+  return Object.entries(entry as JsonObject).flatMap(([key, value]) =>
+    !used.has(key) && saysSomething(value) ? key : [],
+  );
+}

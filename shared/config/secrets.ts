@@ -85,9 +85,14 @@ function matchRanges(text: string, pattern: RegExp, label = ''): SecretRange[] {
   });
 }
 
+/** What a README puts where a value belongs: `<API_KEY>`, `your-token-here`, `/path/to/folder`. */
+export function isPlaceholder(value: string): boolean {
+  return /^<[\w -]+>$|^your[-_][a-z_-]+$|^YOUR_[A-Z_]+$|^\/(?:absolute\/)?path\/to\//.test(value);
+}
+
 /** A value made with a reference, in our syntax or an agent's, holds no secret itself. */
 const isLiteral = (value: string): boolean =>
-  !/\$\{|^\$[A-Z_][A-Z\d_]*$|^\{(?:env|file):/.test(value) && value !== MASK;
+  !/\$\{|^\$[A-Z_][A-Z\d_]*$|^\{(?:env|file):/.test(value) && value !== MASK && !isPlaceholder(value);
 
 /** The secret-looking parts of a text, in order. `name` is that of the variable, header or option that holds it. */
 export function secretRanges(written: string, name = ''): SecretRange[] {
@@ -159,4 +164,10 @@ export function maskSecrets(text: string, name?: string): string {
 
 export function maskConfig(config: ServerConfig): ServerConfig {
   return replaceSecrets(config, () => MASK);
+}
+
+/** The secret-looking literals of `config` that `before` did not hold. */
+export function newSecrets(config: ServerConfig, before?: ServerConfig): FoundSecret[] {
+  const old = new Set(before && findSecrets(before).map(({ value }) => value));
+  return findSecrets(config).filter(({ value }) => !old.has(value));
 }

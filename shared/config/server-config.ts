@@ -42,6 +42,11 @@ export interface RemoteServerConfig extends CommonConfig {
 /** One entry of `mcpServers` in its normal form, whatever spelling the file used. */
 export type ServerConfig = StdioServerConfig | RemoteServerConfig;
 
+export interface NamedServer {
+  name: string;
+  config: ServerConfig;
+}
+
 /** A valid entry has a `config`; an invalid one has a `problem`. */
 export type ServerEntry = { name: string; line: number } & (
   | { config: ServerConfig; problem?: undefined }

@@ -6,12 +6,7 @@ import { type ConfigDocument, type LocatedEntry, readConfigDocument } from './co
 import { normalizeEntry } from './entry.ts';
 import { toEntry, updateEntry } from './entry-writer.ts';
 import { insertMember, memberText, patchMember, removeMember, renameMember, setMember } from './jsonc-edit.ts';
-import type { ServerConfig, ServerEntry } from './server-config.ts';
-
-export interface NamedServer {
-  name: string;
-  config: ServerConfig;
-}
+import type { NamedServer, ServerEntry } from './server-config.ts';
 
 /** What an entry said when someone began to edit it. */
 export type EntryState = Pick<ServerEntry, 'config' | 'problem'>;

@@ -208,6 +208,5 @@ test('checking and editing 20 MB costs less than 10 times JSON.parse', () => {
   expect(text.length).toBeGreaterThan(20e6);
   const edit = () => [parseJsonc(text), setMember(text, ['mcpServers', 'b'], { command: 'b' })];
   const ratio = cpu(edit) / cpu(() => JSON.parse(text));
-  console.log(ratio);
   expect(ratio).toBeLessThan(10);
 }, 120_000);

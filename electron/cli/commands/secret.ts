@@ -1,3 +1,81 @@
 import type { Command } from 'commander';
+import { checkSecretName, STORE_NAMES } from '../../../shared/config/secret-names.ts';
+import { PatchbayError } from '../../../shared/errors.ts';
+import { examples, globalOptions } from '../options.ts';
+import { note, printJson, printTable } from '../output.ts';
 
-export function registerSecret(_program: Command): void {}
+const openStore = async () => (await import('../../core/config/secret-store.ts')).secretStore;
+
+/** Without an output, readline edits the line and echoes nothing. */
+async function promptHidden(question: string): Promise<string> {
+  const { createInterface } = await import('node:readline');
+  const lines = createInterface({ input: process.stdin, terminal: true });
+  process.stderr.write(question);
+  try {
+    for await (const line of lines) return line;
+    throw new PatchbayError('cancelled', 'Nothing was stored.');
+  } finally {
+    lines.close();
+    process.stderr.write('\n');
+  }
+}
+
+async function readValue(name: string): Promise<string> {
+  if (process.stdin.isTTY) return promptHidden(`Value for ${name} (not shown): `);
+  const { text } = await import('node:stream/consumers');
+  return (await text(process.stdin)).replace(/\r?\n$/, '');
+}
+
+async function set(name: string, _options: unknown, command: Command): Promise<void> {
+  if (command.args.length > 1 || name.includes('=')) {
+    throw new PatchbayError(
+      'usage',
+      "Give only the name: a value here would stay in your shell's history. Pipe it in, or type it when asked.",
+    );
+  }
+  checkSecretName(name);
+  const value = await readValue(name);
+  if (!value) throw new PatchbayError('usage', 'The value is empty, so nothing was stored.');
+  if (value.includes('\0'))
+    throw new PatchbayError('usage', 'The value holds a null character. It must be UTF-8 text.');
+  const store = await openStore();
+  await store.set(name, value);
+  note(`Stored in ${STORE_NAMES[await store.kind()]}. Use it as \${secret:${name}}.`);
+}
+
+async function remove(name: string): Promise<void> {
+  checkSecretName(name);
+  const store = await openStore();
+  if (!(await store.remove(name)))
+    throw new PatchbayError('usage', `There is no secret named "${name}". See "patchbay secret list".`);
+  note(`Removed ${name}.`);
+}
+
+async function list(_options: unknown, command: Command): Promise<void> {
+  const secrets = await (await openStore()).list();
+  if (globalOptions(command).json) printJson(secrets);
+  else if (secrets.length > 0)
+    printTable(
+      ['name', 'store'],
+      secrets.map(({ name, store }) => [name, store]),
+    );
+  else note('There are no secrets. Store one with "patchbay secret set NAME".');
+}
+
+export function registerSecret(program: Command): void {
+  const secret = program
+    .command('secret')
+    .description('manage the values behind ${secret:NAME}')
+    .addHelpText(
+      'after',
+      examples('patchbay secret set wiki', 'gh auth token | patchbay secret set github', 'patchbay secret list'),
+    );
+  secret
+    .command('set')
+    .description('store a secret, read from stdin or a prompt')
+    .argument('<name>', 'the name in ${secret:NAME}')
+    .allowExcessArguments()
+    .action(set);
+  secret.command('remove').description('delete a secret').argument('<name>', 'the secret').action(remove);
+  secret.command('list').description('list the names of the secrets, never their values').action(list);
+}

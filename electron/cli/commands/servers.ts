@@ -1,3 +1,129 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import type { Command } from 'commander';
+import type { ServerConfig, ServerEntry } from '../../../shared/config/server-config.ts';
+import { PatchbayError } from '../../../shared/errors.ts';
+import type { Workspace } from '../../core/config/workspace.ts';
+import { configPath } from '../../core/paths.ts';
+import { examples, globalOptions, repeated } from '../options.ts';
+import { note, printJson, printTable, warn } from '../output.ts';
 
-export function registerServers(_program: Command): void {}
+interface AddOptions {
+  env?: string[];
+  cwd?: string;
+  url?: string;
+  header?: string[];
+  transport?: string;
+  storeSecrets?: boolean;
+}
+
+async function openWorkspace(command: Command): Promise<Workspace> {
+  const { Workspace } = await import('../../core/config/workspace.ts');
+  const workspace = await Workspace.open(configPath(globalOptions(command).config));
+  workspace.assertReadable();
+  return workspace;
+}
+
+async function list(_options: unknown, command: Command): Promise<void> {
+  const { snapshot } = await openWorkspace(command);
+  const { describeTarget, withoutValues } = await import('../../../shared/config/server-summary.ts');
+  const { config: named, json } = globalOptions(command);
+  if (named && !snapshot.exists) throw new PatchbayError('config', `${snapshot.path} does not exist.`);
+  const row = ({ name, line, config, problem }: ServerEntry): string[] =>
+    config
+      ? [name, config.type, config.disabled ? 'disabled' : 'enabled', describeTarget(config)]
+      : [name, '', 'invalid', `line ${line}: ${problem}`];
+  if (json)
+    printJson(snapshot.servers.map(({ config, ...entry }) => ({ ...entry, ...(config && withoutValues(config)) })));
+  else if (snapshot.servers.length > 0)
+    printTable(['name', 'type', 'state', 'command or URL'], snapshot.servers.map(row));
+  else note(`There are no servers in ${snapshot.path}. Add one with "patchbay add".`);
+}
+
+/** Paths in the file start at its folder, but those on this command line start here. */
+function impliedCwd(words: string[], workspace: Workspace): string | undefined {
+  const isLocalPath = (word: string, index: number): boolean =>
+    !isAbsolute(word) && (index > 0 || /[\\/]/.test(word)) && existsSync(word.replace(/^--[\w-]+=/, ''));
+  return process.cwd() !== dirname(workspace.path) && words.some(isLocalPath) ? process.cwd() : undefined;
+}
+
+async function configFrom(words: string[], options: AddOptions, workspace: Workspace): Promise<ServerConfig> {
+  const { isHttpUrl, normalizeEntry } = await import('../../../shared/config/entry.ts');
+  const { parseAssignment, parseHeader } = await import('../../../shared/config/paste-command.ts');
+  const [first, ...args] = words;
+  if (Boolean(first) === Boolean(options.url)) {
+    throw new PatchbayError('usage', 'Give either a command after "--", or an address with --url.');
+  }
+  const url = first && args.length === 0 && isHttpUrl(first) ? first : options.url;
+  const misplaced = (url ? (['env', 'cwd'] as const) : (['header'] as const)).find((option) => options[option]);
+  if (misplaced)
+    throw new PatchbayError('usage', `--${misplaced} does not apply to a server with a ${url ? 'URL' : 'command'}.`);
+  const type = options.transport;
+  if (url || !first)
+    return normalizeEntry({ type, url, headers: Object.fromEntries(options.header?.map(parseHeader) ?? []) });
+  const isSymbolic = /^~|\$\{/.test(options.cwd ?? '');
+  const cwd = options.cwd && !isSymbolic ? resolve(options.cwd) : (options.cwd ?? impliedCwd(words, workspace));
+  const program = cwd && /^[^~$].*[\\/]/.test(first) && existsSync(first) ? resolve(first) : first;
+  return normalizeEntry({
+    type,
+    command: program,
+    args,
+    env: Object.fromEntries(options.env?.map(parseAssignment) ?? []),
+    cwd,
+  });
+}
+
+async function add(name: string, words: string[], options: AddOptions, command: Command): Promise<void> {
+  const workspace = await openWorkspace(command);
+  const { findSecrets } = await import('../../../shared/config/secrets.ts');
+  const { storeSecrets } = await import('../../core/config/store-secrets.ts');
+  const given = { name, config: await configFrom(words, options, workspace) };
+  const { config } = options.storeSecrets ? await storeSecrets(given) : given;
+  await workspace.addServer(name, config);
+  note(
+    `Added ${name} to ${workspace.path}.${config.type === 'stdio' && config.cwd ? ` It starts in ${config.cwd}.` : ''}`,
+  );
+  const labels = findSecrets(config).map(({ label }) => label);
+  if (labels.length > 0)
+    warn(`${labels.join(', ')} went into the file as plain text. --store-secrets uses the secret store.`);
+}
+
+async function remove(name: string, _options: unknown, command: Command): Promise<void> {
+  const workspace = await openWorkspace(command);
+  await workspace.removeServer(name);
+  note(`Removed ${name} from ${workspace.path}.`);
+}
+
+export function registerServers(program: Command): void {
+  program
+    .command('list')
+    .description('list the configured servers, without starting any')
+    .addHelpText('after', examples('patchbay list', 'patchbay list --config ./mcp.json --json'))
+    .action(list);
+  program
+    .command('add')
+    .description('add a server')
+    .usage("<name> [--env K=V]... -- <command> [arg...]\n       patchbay add <name> --url <url> [--header 'K: V']...")
+    .argument('<name>', 'what to call it')
+    .argument('[command...]', 'the command that starts it, after --')
+    .option('-e, --env <K=V>', 'a variable for the command (repeatable)', repeated)
+    .option('--cwd <folder>', 'where the command starts')
+    .option('--url <url>', 'the address of a remote server')
+    .option('-H, --header <K: V>', 'an HTTP header (repeatable)', repeated)
+    .option('--transport <type>', 'sse, for a server that speaks only that')
+    .option('--store-secrets', 'put secret-looking values in the secret store, and references in the file')
+    .addHelpText(
+      'after',
+      examples(
+        'patchbay add files -- npx -y @modelcontextprotocol/server-filesystem .',
+        "patchbay add wiki --url https://wiki.example.com/mcp --header 'Authorization: Bearer ${secret:wiki}'",
+      ),
+    )
+    .action(add);
+  program
+    .command('remove')
+    .description('remove a server; its secrets stay')
+    .argument('<name>', 'the server')
+    .addHelpText('after', examples('patchbay remove files'))
+    .action(remove);
+}

@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { type ConfigDocument, readConfigDocument } from '../../../shared/config/config-document.ts';
 import { patchMember, removeMember } from '../../../shared/config/jsonc-edit.ts';
 import { freeName } from '../../../shared/config/secret-names.ts';
-import type { ResolvedServer, ServerConfig } from '../../../shared/config/server-config.ts';
+import type { NamedServer, ResolvedServer, ServerConfig } from '../../../shared/config/server-config.ts';
 import {
   addEntry,
   disableEntry,
@@ -12,7 +12,6 @@ import {
   type EntryState,
   editEntry,
   findServer,
-  type NamedServer,
   removeEntry,
 } from '../../../shared/config/server-edits.ts';
 import type { WorkspaceSnapshot } from '../../../shared/config/workspace-snapshot.ts';

@@ -1,0 +1,155 @@
+/** Servers from whatever a README offers: a command line, a URL, a JSON snippet or an install link. */
+import { messageOf, PatchbayError } from '../errors.ts';
+import { isObject } from '../json/value.ts';
+import { readConfigDocument } from './config-document.ts';
+import { looksLikeEntry, normalizeEntry, unusedKeys } from './entry.ts';
+import { parseJsonc } from './jsonc.ts';
+import { readCommands } from './paste-command.ts';
+import { freeName } from './secret-names.ts';
+import { isPlaceholder } from './secrets.ts';
+import type { NamedServer, ServerConfig } from './server-config.ts';
+import { suggestServerName } from './server-summary.ts';
+import { mapTexts, secretReference, textsOf } from './variables.ts';
+
+export interface Pasted {
+  /** At least one. */
+  servers: NamedServer[];
+  /** What was not carried over, and what is left to fill in. */
+  notes: string[];
+}
+
+interface Found {
+  name?: string;
+  written: unknown;
+}
+
+const MAX_CHARACTERS = 200_000;
+const FENCE = /^[ \t]*(?:```|~~~)[^\n`]*\n([\s\S]*?)(?:^[ \t]*(?:```|~~~)|$(?![\s\S]))/m;
+const JSON_START = /^(?:\{|\/[/*]|["“][^\n"“”]*["”]\s*:)/;
+const ELLIPSIS_LINE = /^[ \t]*(?:\.{3}|…),?[ \t]*$/gm;
+const INSTALL_LINK =
+  /^(?:cursor:|lmstudio:|vscode(?:-insiders)?:|https:\/\/(?:[\w-]+\.)?(?:vscode\.dev\/redirect|cursor\.com\/(?:\w+\/)?install-mcp|lmstudio\.ai\/install-mcp))/;
+
+const straighten = (text: string): string =>
+  text
+    .replace(/[“”„]/g, '"')
+    .replace(/[‘’]/g, "'")
+    .replace(/\u00a0/g, ' ');
+
+/** Text that is valid as it is stays as it is: a value may hold curly quotes on purpose. */
+function repairJson(snippet: string): string {
+  const text = snippet.replace(ELLIPSIS_LINE, '').replace(/,\s*$/, '');
+  const hasBraces = /^(?:\s|\/\/.*\n|\/\*.*?\*\/)*\{/.test(text);
+  const whole = hasBraces ? text : `{${text}\n}`;
+  try {
+    parseJsonc(whole);
+    return whole;
+  } catch {
+    return straighten(whole);
+  }
+}
+
+function readJson(snippet: string, name?: string): Found[] {
+  const text = repairJson(snippet);
+  const root = parseJsonc(text);
+  if (looksLikeEntry(root))
+    return [{ name: name ?? (typeof root.name === 'string' ? root.name : undefined), written: root }];
+  return Array.from(readConfigDocument(text).servers, ([key, { written }]) => ({ name: key, written }));
+}
+
+function decodeBase64(text: string): string {
+  const bytes = atob(text.replace(/[ -]/g, '+').replaceAll('_', '/'));
+  return new TextDecoder().decode(Uint8Array.from(bytes, (char) => char.charCodeAt(0)));
+}
+
+function linkPayload(link: string): { json: string; name?: string } {
+  const { searchParams, search } = new URL(link);
+  const [wrapped, config] = [searchParams.get('url'), searchParams.get('config')];
+  if (wrapped && INSTALL_LINK.test(wrapped)) return linkPayload(wrapped);
+  if (!config) return { json: decodeURIComponent(search.slice(1)) };
+  const json = config.startsWith('{') ? config : decodeBase64(config);
+  return {
+    json: json.startsWith('%7B') ? decodeURIComponent(json) : json,
+    name: searchParams.get('name') ?? undefined,
+  };
+}
+
+/** Cursor's links often hold a whole command line as the command. */
+function splitCommand(found: Found, notes: string[]): Found {
+  const { written } = found;
+  if (!isObject(written) || written.args || typeof written.command !== 'string' || !/^[\w.-]+ /.test(written.command))
+    return found;
+  const { command, args } = (
+    readCommands(written.command, notes)[0] as { written: { command: string; args: string[] } }
+  ).written;
+  return { ...found, written: { ...written, command, args } };
+}
+
+function readLink(link: string): Found[] {
+  try {
+    const { json, name } = linkPayload(link);
+    return readJson(json, name);
+  } catch (cause) {
+    throw new PatchbayError('usage', 'This install link is incomplete or damaged. Copy the whole link again.', {
+      cause,
+    });
+  }
+}
+
+function readAny(text: string, notes: string[]): Found[] {
+  if (INSTALL_LINK.test(text)) return readLink(text).map((found) => splitCommand(found, notes));
+  if (/^https?:\/\/\S+$/i.test(text))
+    return [{ written: { url: text, type: /\/sse\/?(?:\?|$)/.test(text) ? 'sse' : 'http' } }];
+  if (/^(?:localhost|127\.0\.0\.1):\d+\S*$/.test(text)) return readAny(`http://${text}`, notes);
+  if (JSON_START.test(text)) return readJson(text).map((found) => splitCommand(found, notes));
+  if (/^\[|^[\w-]+:\s*\n/.test(text)) {
+    throw new PatchbayError('usage', 'This looks like TOML, YAML or a list. Paste the JSON form or the command line.');
+  }
+  return readCommands(/["']/.test(text) ? text : straighten(text), notes).flatMap(({ name, written }) =>
+    typeof written === 'string' ? readJson(written, name) : { name, written },
+  );
+}
+
+/** Other agents' references, in our syntax. */
+function translate(config: ServerConfig, notes: string[]): ServerConfig {
+  const prompt = (_reference: string, id: string): string => {
+    const reference = secretReference(id.replace(/[^\w.-]/g, '-'));
+    notes.push(`Replace ${reference} with its value, or store that secret: VS Code would have asked for it.`);
+    return reference;
+  };
+  return mapTexts(config, (text) =>
+    text.replace(/\$\{input:([^{}]+)\}/g, prompt).replace(/(?<!\$)\{env:(\w+)\}/g, '${$1}'),
+  );
+}
+
+/** Throws an error that names the cause if the text holds no usable server. */
+export function parsePaste(pasted: string): Pasted {
+  if (pasted.length > MAX_CHARACTERS) throw new PatchbayError('limit', 'This is too long to paste. Open it as a file.');
+  const lines = pasted.replace(/\r\n?/g, '\n').replaceAll('\u200b', '').trim();
+  const text = (FENCE.exec(lines)?.[1] ?? lines.replace(/^`+([^`]+)`+$/, '$1')).trim();
+  const servers: NamedServer[] = [];
+  const notes: string[] = [];
+  const problems: string[] = [];
+  for (const found of text ? readAny(text, notes) : []) {
+    try {
+      const config = translate(normalizeEntry(found.written), notes);
+      const name = freeName(found.name || suggestServerName(config), (taken) =>
+        servers.some((it) => it.name === taken),
+      );
+      servers.push({ name, config });
+      const unused = unusedKeys(found.written, config).filter((key) => key !== 'name');
+      if (unused.length > 0) notes.push(`Not carried over from ${name}: ${unused.join(', ')}.`);
+      for (const { text: value } of textsOf(config)) {
+        const placeholder = value.split(/[\s=]/).find(isPlaceholder);
+        if (placeholder) notes.push(`Replace the placeholder ${placeholder} in ${name}.`);
+      }
+    } catch (error) {
+      problems.push(found.name ? `${found.name} is invalid. ${messageOf(error)}` : messageOf(error));
+    }
+  }
+  if (servers.length > 0) return { servers, notes: [...new Set([...problems, ...notes])] };
+  throw new PatchbayError(
+    'usage',
+    problems[0] ?? 'No server was found in this text. One needs a "command" or a "url".',
+  );
+}

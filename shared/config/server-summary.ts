@@ -1,0 +1,61 @@
+import { MASK, maskConfig } from './secrets.ts';
+import type { ServerConfig } from './server-config.ts';
+import { joinWords } from './shell-words.ts';
+import { mapTexts } from './variables.ts';
+
+const RUNNER =
+  /^(?:npx|bunx|pnpx|uvx|pipx|dnx|npm|pnpm|yarn|bun|deno|node|tsx|uv|python[\d.]*|py|java|go|dotnet|docker|podman|cmd)$/;
+const RUNNER_WORD = /^(?:-.*|\/c|run|dlx|exec|tool|start)$/;
+const VALUE_OPTION =
+  /^(?:-[evw]|--(?:env|env-file|volume|mount|name|network|user|from|with|python|directory|project))$/;
+const GENERIC = /^(?:mcp|servers?|index|main|app|cli|dist|build|src|bin|lib|www|api|modelcontextprotocol|\d*)$/;
+
+/** The command line or URL, without its secrets. */
+export function describeTarget(config: ServerConfig): string {
+  const masked = maskConfig(config);
+  return masked.type === 'stdio' ? joinWords([masked.command, ...masked.args]) : masked.url;
+}
+
+/** The parts of a package, image or path, the most telling first. */
+function programParts(words: string[]): string[] {
+  const isProgram = (word: string, index: number): boolean =>
+    !RUNNER.test(word.replace(/^.*[\\/]|\.(?:exe|cmd)$/g, '')) &&
+    !RUNNER_WORD.test(word) &&
+    !VALUE_OPTION.test(words[index - 1] ?? '');
+  const program = words.find(isProgram) ?? '';
+  return program
+    .replace(/(?<=\w)(?:@|==|:)[^\\/]*$|\.[a-z]{2,3}$/, '')
+    .split(/[\\/]/)
+    .reverse();
+}
+
+function hostParts(url: string): string[] {
+  const host = URL.canParse(url) ? new URL(url).hostname : '';
+  return /^[\d.]+$|^\[|^localhost$/.test(host)
+    ? ['local']
+    : host
+        .split('.')
+        .reverse()
+        .slice(host.includes('.') ? 1 : 0);
+}
+
+/** `filesystem` for `npx @modelcontextprotocol/server-filesystem`; `example` for `https://mcp.example.com`. */
+export function suggestServerName(config: ServerConfig): string {
+  const parts = config.type === 'stdio' ? programParts([config.command, ...config.args]) : hostParts(config.url);
+  const names = parts.map((part) =>
+    part
+      .toLowerCase()
+      .split(/[^a-z\d]+/)
+      .filter((word) => !GENERIC.test(word))
+      .join('-'),
+  );
+  return names.find(Boolean) ?? 'server';
+}
+
+/** For printing: a secret need not look like one, so each variable and header shows only if it is a reference. */
+export function withoutValues(config: ServerConfig): ServerConfig {
+  const isReference = (text: string): boolean => /^(?:\w+ )?\$\{[\w:./@]+(?:(?<!:)-[\w./@]+)*\}$/.test(text);
+  return mapTexts(maskConfig(config), (text, [field]) =>
+    (field === 'env' || field === 'headers') && !isReference(text) ? MASK : text,
+  );
+}
