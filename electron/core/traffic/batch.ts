@@ -24,7 +24,8 @@ export interface MessageEntry {
   body: Body;
   method?: string;
   rpcId?: string;
-  failed: boolean;
+  /** How a reply reports failure: as a JSON-RPC error, or as a tool's `isError`. */
+  error?: 'rpc' | 'tool';
 }
 
 export interface OutputEntry {

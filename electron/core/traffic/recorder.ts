@@ -1,8 +1,15 @@
 import { EventEmitter } from 'node:events';
 import type { CallRequest } from '../../../shared/calls/call-request.ts';
 import type { KnownSecret } from '../../../shared/config/server-config.ts';
-import type { Failure } from '../../../shared/errors.ts';
+import { type Failure, messageOf } from '../../../shared/errors.ts';
+import { stringifyJson } from '../../../shared/json/exact.ts';
+import type { JsonRpcMessage } from '../../../shared/mcp/types.ts';
 import type { WireTap } from '../../../shared/traffic/wire-event.ts';
+import { BATCH_ENTRIES, Backlog } from './backlog.ts';
+import { type Batch, type Body, type Channel, type Entry, LARGE_TEXT, type MessageEntry } from './batch.ts';
+import { MASK } from './redactor.ts';
+import type { Store } from './store.ts';
+import { StoreThread, storePath } from './store-thread.ts';
 
 export interface RecorderOptions {
   /** "window", "command" or an agent's name. */
@@ -31,19 +38,156 @@ export interface FinishedCall extends Omit<TapOptions, 'server'> {
   source?: string;
 }
 
-export class Recorder extends EventEmitter<{ problem: [message: string] }> {
-  source: string;
+const WRITE_DELAY_MS = 20;
+/** A command that is done within this time writes for itself, and never pays for starting a thread. */
+const COMMAND_DELAY_MS = 1000;
 
-  constructor({ source }: RecorderOptions) {
+const now = (): number => performance.timeOrigin + performance.now();
+
+function outline({ id, method, error, result }: JsonRpcMessage): Pick<MessageEntry, 'method' | 'rpcId' | 'error'> {
+  const toolError = result?.isError === true ? 'tool' : undefined;
+  return {
+    method: typeof method === 'string' ? method : undefined,
+    rpcId: id === undefined ? undefined : stringifyJson(id),
+    error: error ? 'rpc' : toolError,
+  };
+}
+
+/**
+ * Records traffic and calls. Its methods only queue: redaction and SQLite run later, in another thread. Nothing that
+ * goes wrong there reaches a call; it is emitted as a `problem`, once.
+ */
+export class Recorder extends EventEmitter<{ problem: [message: string] }> {
+  /** May be changed once an agent has said who it is; it labels what is recorded from then on. */
+  source: string;
+  /** Why the last write failed. */
+  problem?: string;
+  private readonly bodies: boolean;
+  private readonly path = storePath();
+  private readonly thread = new StoreThread(this.path);
+  private usesThread: boolean;
+  private ownStore?: Promise<Store>;
+  private readonly backlog = new Backlog();
+  private timer?: NodeJS.Timeout;
+  private written = Promise.resolve();
+  private connections = 0;
+  private lastLarge?: { text: string };
+  /** References by value, for all servers: one server's secret may turn up in a call to another. */
+  private readonly secrets = new Map<string, string>();
+  private readonly unreadSecrets = new Set<readonly KnownSecret[]>();
+  private writerHasSecrets = false;
+
+  constructor({ source, bodies = true }: RecorderOptions) {
     super();
     this.source = source;
+    this.bodies = bodies;
+    this.usesThread = source !== 'command';
   }
 
-  tap(_options: TapOptions): WireTap {
-    return () => {};
+  /** A tap for one connection. */
+  tap({ workspace, server, secrets }: TapOptions): WireTap {
+    let channel: Channel = { workspace, server, source: this.source, connection: ++this.connections };
+    // The command has nothing else to do while its server starts. A fault is reported by the first write.
+    if (!this.usesThread)
+      setImmediate(
+        () =>
+          void this.openOwnStore()
+            .then((store) => store.open())
+            .catch(() => {}),
+      );
+    return (event) => {
+      if (channel.source !== this.source) channel = { ...channel, source: this.source };
+      this.unreadSecrets.add(secrets);
+      if (event.kind === 'http') this.learnToken(event.requestHeaders);
+      if (event.kind === 'message') {
+        const { kind, direction, text, message } = event;
+        this.enqueue({ at: now(), channel, kind, direction, body: this.box(text), ...outline(message) });
+      } else this.enqueue({ at: now(), channel, ...event });
+    };
   }
 
-  recordCall(_call: FinishedCall): void {}
+  recordCall({ workspace, request, secrets, startedAt, ms, replyText, failure, source }: FinishedCall): void {
+    this.unreadSecrets.add(secrets);
+    const origin = { workspace, server: request.server, source: source ?? this.source };
+    const reply = replyText === undefined ? undefined : this.box(replyText);
+    this.enqueue({ kind: 'call', at: startedAt, origin, request, ms, reply, failure });
+  }
 
-  async close(): Promise<void> {}
+  /** Resolves when all that was recorded so far is in the file. */
+  flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.written = this.written.then(() => this.writeBacklog());
+    return this.written;
+  }
+
+  async close(): Promise<void> {
+    await this.flush();
+    await Promise.allSettled([this.thread.close(), this.ownStore?.then((store) => store.close())]);
+  }
+
+  private box(text: string): Body {
+    if (text.length <= LARGE_TEXT) return text;
+    if (this.lastLarge?.text !== text) this.lastLarge = { text };
+    return this.lastLarge;
+  }
+
+  private enqueue(entry: Entry): void {
+    this.backlog.add(entry);
+    this.timer ??= setTimeout(() => this.writeInThread(), this.usesThread ? WRITE_DELAY_MS : COMMAND_DELAY_MS);
+    if (!this.usesThread && this.backlog.length >= BATCH_ENTRIES) this.writeInThread();
+  }
+
+  private writeInThread(): void {
+    if (!this.usesThread) this.writerHasSecrets = false;
+    this.usesThread = true;
+    void this.flush();
+  }
+
+  /** A server may echo the token that it was sent. */
+  private learnToken(headers: Record<string, string>): void {
+    const token = /^\w+ (\S{8,})$/.exec(headers.authorization ?? headers.Authorization ?? '')?.[1];
+    if (token && !this.secrets.has(token)) this.unreadSecrets.add([{ value: token, reference: MASK }]);
+  }
+
+  private nextBatch(): Batch {
+    for (const { value, reference } of [...this.unreadSecrets].flat()) {
+      const known = this.secrets.get(value);
+      if (known === reference || (known !== undefined && reference === MASK)) continue;
+      this.secrets.set(value, reference);
+      this.writerHasSecrets = false;
+    }
+    this.unreadSecrets.clear();
+    const secrets = this.writerHasSecrets
+      ? undefined
+      : Array.from(this.secrets, ([value, reference]) => ({ value, reference }));
+    this.writerHasSecrets = true;
+    this.lastLarge = undefined;
+    return { entries: this.backlog.take(), secrets, bodies: this.bodies };
+  }
+
+  /** What arrives meanwhile waits for its own timer, so that steady traffic is written in few transactions. */
+  private async writeBacklog(): Promise<void> {
+    for (let left = this.backlog.length; left > 0; ) {
+      const batch = this.nextBatch();
+      left -= batch.entries.length;
+      try {
+        const notice = this.usesThread
+          ? await this.thread.call('write', batch)
+          : (await this.openOwnStore()).write(batch);
+        this.problem = undefined;
+        if (notice) this.emit('problem', notice);
+      } catch (error) {
+        // A thread that failed is replaced by one that knows no secrets.
+        this.writerHasSecrets = false;
+        const known = this.problem;
+        this.problem = `Traffic and history are not being recorded. ${messageOf(error)}`;
+        if (this.problem !== known) this.emit('problem', this.problem);
+      }
+    }
+  }
+
+  private openOwnStore(): Promise<Store> {
+    return (this.ownStore ??= import('./store.ts').then(({ Store }) => new Store(this.path)));
+  }
 }

@@ -9,7 +9,7 @@ export const MASK = '[redacted]';
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 const escapeAll = (text: string, pattern: RegExp): string =>
   text.replace(pattern, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
-const inAsciiJson = (text: string): string => escapeAll(inJson(text), /[\u0080-\uffff]/g);
+export const inAsciiJson = (text: string): string => escapeAll(inJson(text), /[\u0080-\uffff]/g);
 const inForm = (text: string): string => new URLSearchParams({ v: text }).toString().slice(2);
 
 /** The ways in which programs write a value. Where several give the same text, the first is recorded. */

@@ -1,0 +1,102 @@
+/** Deleting rows: at the user's word, and to stay below the size limit. */
+import type { Database, SqlValue } from './database.ts';
+
+const DEFAULT_LIMIT_BYTES = 500_000_000;
+/** Pruning goes this far below the limit, so that it is not needed again at the next write. */
+const PRUNED_SHARE = 0.85;
+const ROWS_AT_ONCE = 5000;
+const CHATTER = "kind NOT IN ('request', 'reply')";
+
+interface Candidate {
+  id: number;
+  at: number;
+  bytes: number;
+}
+
+export function limitBytes(database: Database): number {
+  return Number(database.setting('limitBytes') ?? DEFAULT_LIMIT_BYTES);
+}
+
+export function usedBytes(database: Database): number {
+  return (database.pragma('page_count') - database.pragma('freelist_count')) * database.pragma('page_size');
+}
+
+function remove(database: Database, table: 'events' | 'calls', where: string, values: SqlValue[]): void {
+  database.run(`DELETE FROM ${table} WHERE ${where}`, values);
+  database.run(`DELETE FROM bodies WHERE NOT EXISTS (SELECT 1 FROM events WHERE body = bodies.id)
+    AND NOT EXISTS (SELECT 1 FROM calls WHERE body = bodies.id)`);
+  database.set('removals', Number(database.setting('removals')) + 1);
+}
+
+/** The index only marks a deleted call; this rewrites it without them. */
+function compactIndex(database: Database): void {
+  database.run("INSERT INTO call_terms (call_terms) VALUES ('optimize')");
+}
+
+function releaseSpace(database: Database): void {
+  database.all('PRAGMA incremental_vacuum');
+  database.all('PRAGMA wal_checkpoint(PASSIVE)');
+}
+
+export function deleteRows(database: Database, table: 'events' | 'calls', where: string, values: SqlValue[]): void {
+  database.transaction(() => {
+    remove(database, table, where, values);
+    if (!database.one('SELECT 1 FROM calls LIMIT 1')) compactIndex(database);
+  });
+  releaseSpace(database);
+}
+
+/** The first of `candidates` that together hold `bytes`. */
+function enoughFor(bytes: number, candidates: Candidate[]): Candidate[] {
+  let sum = 0;
+  const last = candidates.findIndex((candidate) => (sum += candidate.bytes) >= bytes);
+  return last < 0 ? candidates : candidates.slice(0, last + 1);
+}
+
+function oldestEvents(database: Database, where: string): Candidate[] {
+  return database.all<Candidate>(
+    `SELECT id, at, coalesce(bytes * (text IS NOT NULL), 0) + length(summary) + 100 AS bytes
+      FROM events WHERE ${where} ORDER BY id LIMIT ${ROWS_AT_ONCE}`,
+  );
+}
+
+function pruneChatter(database: Database, excess: number): boolean {
+  const last = enoughFor(excess, oldestEvents(database, CHATTER)).at(-1);
+  if (last) remove(database, 'events', `${CHATTER} AND id <= ?`, [last.id]);
+  return last !== undefined;
+}
+
+/** Calls go from the traffic and the history together, because the two share large replies. */
+function pruneCalls(database: Database, excess: number): boolean {
+  const events = oldestEvents(database, 'true');
+  const calls = database.all<Candidate>(
+    `SELECT id, at, coalesce(bytes * (params IS NOT NULL) + length(params), 0) + 4 * length(searchable) + 200 AS bytes
+      FROM calls ORDER BY id LIMIT ${ROWS_AT_ONCE}`,
+  );
+  const byAge = [...events, ...calls].sort((a, b) => a.at - b.at).slice(0, ROWS_AT_ONCE);
+  const doomed = new Set(enoughFor(excess, byAge));
+  const idsOf = (rows: Candidate[]): string =>
+    JSON.stringify(rows.filter((row) => doomed.has(row)).map(({ id }) => id));
+  const listed = '(SELECT value FROM json_each(?1))';
+  remove(database, 'events', `id IN ${listed} OR request IN ${listed}`, [idsOf(events)]);
+  remove(database, 'calls', `id IN ${listed}`, [idsOf(calls)]);
+  return doomed.size > 0;
+}
+
+/** Logs and notifications go before calls, and the oldest first. Each step lets other processes write. */
+export function prune(database: Database): void {
+  const limit = limitBytes(database);
+  if (usedBytes(database) <= limit) return;
+  const step = (pruneSome: typeof pruneCalls, target: number): boolean =>
+    database.transaction(() => {
+      const excess = usedBytes(database) - target;
+      return excess > 0 && pruneSome(database, excess);
+    });
+  while (step(pruneChatter, limit * PRUNED_SHARE));
+  // Calls go only when they exceed the limit by themselves, so no flood of logs can push one out.
+  if (usedBytes(database) > limit) {
+    while (step(pruneCalls, limit * PRUNED_SHARE));
+    compactIndex(database);
+  }
+  releaseSpace(database);
+}

@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { Recorder, type RecorderOptions } from '../../electron/core/traffic/recorder.ts';
+import { Store } from '../../electron/core/traffic/store.ts';
+import type { KnownSecret } from '../../shared/config/server-config.ts';
+import { parseJson, stringifyJson } from '../../shared/json/exact.ts';
+import type { JsonRpcMessage } from '../../shared/mcp/types.ts';
+import type { Sandbox } from './sandbox.ts';
+
+export const storeOf = (sandbox: Pick<Sandbox, 'data'>) => new Store(join(sandbox.data, 'history.db'));
+
+export const textResult = (text: string) => ({ content: [{ type: 'text', text }] });
+
+/** A recorder with one tapped connection, on which a test plays both sides. */
+export function recording(
+  workspace: string,
+  {
+    server = 'shop',
+    secrets = [] as KnownSecret[],
+    ...options
+  }: Partial<RecorderOptions> & { server?: string; secrets?: KnownSecret[] } = {},
+) {
+  const recorder = new Recorder({ source: 'window', ...options });
+  const tap = recorder.tap({ workspace, server, secrets });
+  let lastId = 0;
+  const send = (direction: 'in' | 'out', message: object) => {
+    const text = stringifyJson({ jsonrpc: '2.0', ...message });
+    tap({ kind: 'message', direction, text, message: parseJson(text) as JsonRpcMessage });
+    return text;
+  };
+  return {
+    recorder,
+    tap,
+    send,
+    log: (data: unknown) => send('in', { method: 'notifications/message', params: { level: 'info', data } }),
+    call(name: string, args: object = {}, result: object = textResult('done')) {
+      const id = ++lastId;
+      send('out', { id, method: 'tools/call', params: { name, arguments: args } });
+      const replyText = send('in', { id, result });
+      const request = { server, method: 'tools/call', name, argumentsJson: stringifyJson(args) } as const;
+      recorder.recordCall({ workspace, request, secrets, startedAt: Date.now(), ms: 3, replyText });
+    },
+  };
+}
