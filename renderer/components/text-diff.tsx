@@ -1,0 +1,70 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { type ReactNode, useMemo, useRef } from 'react';
+import { plural } from '../../shared/format.ts';
+import { type DiffRow, diffRows } from '../../shared/traffic/line-diff.ts';
+import { cx } from './class-names.ts';
+import { Empty } from './states.tsx';
+
+const ROW_HEIGHT = 20;
+/** How much of a long line is drawn before its change, and in each of its other parts. */
+const LEAD = 60;
+const PART = 1000;
+const LOOKS = {
+  same: { sign: ' ', row: '', mark: '' },
+  removed: { sign: '−', row: 'bg-bad-soft', mark: 'bg-bad/25' },
+  added: { sign: '+', row: 'bg-good-soft', mark: 'bg-good/25' },
+};
+
+const cut = (text: string): string => (text.length > PART ? `${text.slice(0, PART)}…` : text);
+
+function Line({ row }: { row: DiffRow }): ReactNode {
+  if (row.kind === 'skipped') {
+    return <div className="bg-sunken pl-14 font-sans text-muted">{plural(row.count, 'unchanged line')}</div>;
+  }
+  const { text, changed: [start, end] = [0, 0] } = row;
+  const look = LOOKS[row.kind];
+  return (
+    <div className={cx('flex whitespace-pre pr-3', look.row)}>
+      <span className="w-14 shrink-0 select-none pr-2 text-right text-muted">{row.line}</span>
+      <span className="w-4 shrink-0 select-none">{look.sign}</span>
+      <span>
+        {start > 2 * LEAD ? `…${text.slice(start - LEAD, start)}` : text.slice(0, start)}
+        <span className={look.mark}>{cut(text.slice(start, end))}</span>
+        {cut(text.slice(end))}
+      </span>
+    </div>
+  );
+}
+
+/** What changed from one text to another, line by line. Fills a parent that has a height. */
+export function TextDiff({ before, after }: { before: string; after: string }): ReactNode {
+  const rows = useMemo(() => [...diffRows(before, after)], [before, after]);
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+    useFlushSync: false,
+  });
+  if (rows.length === 0) return <Empty title="No differences" />;
+  const visible = virtualizer.getVirtualItems();
+  return (
+    <div
+      ref={scroller}
+      role="group"
+      aria-label="Differences"
+      tabIndex={0}
+      className="h-full min-h-0 flex-1 overflow-auto"
+    >
+      <div
+        className="w-max min-w-full font-mono text-sm"
+        style={{ height: virtualizer.getTotalSize(), paddingTop: visible[0]?.start, lineHeight: `${ROW_HEIGHT}px` }}
+      >
+        {visible.map(({ index }) => (
+          <Line key={index} row={rows[index] as DiffRow} />
+        ))}
+      </div>
+    </div>
+  );
+}
