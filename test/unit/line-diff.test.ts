@@ -12,7 +12,7 @@ function apply(before: string[], after: string[]) {
 }
 
 test('the rows turn one text into the other', () => {
-  const lines = fc.array(fc.constantFrom(...'aaaaaaaaaaaabcdefg'), { maxLength: 40, size: 'max' });
+  const lines = fc.array(fc.constantFrom(...'aaaaaaaaaaaabcdefg'.split('')), { maxLength: 40, size: 'max' });
   fc.assert(
     fc.property(lines, lines, (before, after) => {
       fc.pre(before.join() !== after.join());

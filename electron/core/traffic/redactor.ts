@@ -123,15 +123,14 @@ export class Redactor {
   }
 
   private header(name: string, value: string): string {
-    const redacted = this.text(value);
     if (SECRET_HEADER.test(name)) {
+      const redacted = this.text(value);
       if (/^(?:\w+ )?\$\{[^}]*\}$/.test(redacted)) return redacted;
       return (/^(?:bearer|basic|dpop) /i.exec(value)?.[0] ?? '') + MASK;
     }
-    return redacted.replace(
-      /[\w+/-]{8,}={0,2}/g,
-      (run) => this.replace(Buffer.from(run, 'base64').toString()).redactions[0]?.reference ?? run,
-    );
+    const encoded = (run: string): string =>
+      this.replace(Buffer.from(run, 'base64').toString()).redactions[0]?.reference ?? run;
+    return this.text(value.replace(/[\w+/-]{8,}={0,2}/g, encoded));
   }
 
   private replace(text: string, isInString?: (offset: number) => boolean): Redacted {
