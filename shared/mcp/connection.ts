@@ -1,3 +1,4 @@
+import type { Failure } from '../errors.ts';
 import type { JsonObject } from '../json/value.ts';
 import type { Era, JsonRpcError } from './types.ts';
 
@@ -31,6 +32,21 @@ export interface ConnectionInfo {
   url?: string;
   stageMs: Partial<Record<Stage, number>>;
 }
+
+/** How a client is connected, without arguments, variables, headers or anything else that may be secret. */
+export type TransportInfo =
+  | { status: 'not_connected' }
+  | {
+      status: 'connected';
+      transportType: ConnectionInfo['transport'];
+      /** The executable, or the URL without its credentials and query. */
+      transportInfo: string;
+      protocolVersion: string;
+      pid?: number;
+    };
+
+/** Whether a server answered, and how long it took to answer or to fail. */
+export type PingResult = { ok: true; latencyMs: number } | { ok: false; latencyMs: number; error: Failure };
 
 /** What was seen when a connection failed or ended. The doctor works from this alone. */
 export interface ConnectionEvidence {

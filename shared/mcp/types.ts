@@ -115,11 +115,44 @@ export interface LogMessage {
   data: unknown;
 }
 
+export const INPUT_METHODS = ['elicitation/create', 'sampling/createMessage', 'roots/list'] as const;
+
 /** A question from a server to the user, in either era. */
 export interface InputRequest {
-  method: 'elicitation/create' | 'sampling/createMessage' | 'roots/list';
+  method: (typeof INPUT_METHODS)[number];
   params: JsonObject;
+  /** A modern server's name for it among the questions of one round. */
+  key?: string;
 }
+
+export interface CompleteParams {
+  ref: { type: 'ref/prompt'; name: string } | { type: 'ref/resource'; uri: string };
+  argument: { name: string; value: string };
+  context?: { arguments?: Record<string, string> };
+}
+
+export interface CompleteResult {
+  completion: { values: string[]; total?: number; hasMore?: boolean };
+  [field: string]: unknown;
+}
+
+/** The `_meta` keys that the protocol reserves. */
+export const META = {
+  protocolVersion: 'io.modelcontextprotocol/protocolVersion',
+  clientInfo: 'io.modelcontextprotocol/clientInfo',
+  clientCapabilities: 'io.modelcontextprotocol/clientCapabilities',
+  serverInfo: 'io.modelcontextprotocol/serverInfo',
+  logLevel: 'io.modelcontextprotocol/logLevel',
+  relatedTask: 'io.modelcontextprotocol/related-task',
+} as const;
+
+export const RPC_ERROR = {
+  methodNotFound: -32601,
+  internal: -32603,
+  headerMismatch: -32020,
+  missingCapability: -32021,
+  unsupportedVersion: -32022,
+} as const;
 
 export interface JsonRpcError {
   code: number;

@@ -1,3 +1,4 @@
+import type { AuthProvider, OAuthClientProvider } from '@modelcontextprotocol/client';
 import type { PatchbayError } from '../../../shared/errors.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { InputRequest, ListKind, LogLevel, LogMessage, Progress, Task } from '../../../shared/mcp/types.ts';
@@ -23,6 +24,8 @@ export interface ClientOptions {
   tap?: WireTap;
   /** With a handler, elicitation, sampling and roots are declared to the server. */
   onInput?: InputHandler;
+  /** Supplies a remote server's credentials, and is asked again when they are refused. */
+  authProvider?: AuthProvider | OAuthClientProvider;
 }
 
 export interface RequestOptions {
@@ -45,3 +48,8 @@ export interface ClientEvents {
   resourceUpdated: [uri: string];
   log: [message: LogMessage];
 }
+
+export type Emit = <Name extends keyof ClientEvents>(name: Name, ...args: ClientEvents[Name]) => void;
+
+export const DEFAULT_STARTUP_TIMEOUT_MS = 30_000;
+export const DEFAULT_IDLE_TIMEOUT_MS = 60_000;

@@ -1,0 +1,98 @@
+/** From a target to an open connection: choosing the link, the second attempts, and the start-up timeout. */
+
+import { PatchbayError } from '../../../shared/errors.ts';
+import { formatMs } from '../../../shared/format.ts';
+import type { ConnectionEvidence, ConnectionInfo } from '../../../shared/mcp/connection.ts';
+import { startTimer, unlessAborted } from './deadline.ts';
+import { Breakdown, connectionError } from './failure.ts';
+import type { Link } from './link.ts';
+import { negotiate, type Terms } from './negotiate.ts';
+import { ObjectLink } from './object-link.ts';
+import { type ClientOptions, DEFAULT_STARTUP_TIMEOUT_MS } from './options.ts';
+import type { Peer } from './peer.ts';
+import { type ProbeHabit, recallHabit, rememberHabit } from './probe-memory.ts';
+import { clientCapabilities } from './questions.ts';
+import { type Settings, type Target } from './source.ts';
+import { StdioLink } from './stdio-link.ts';
+import { Wire } from './wire.ts';
+
+export interface Connection {
+  wire: Wire;
+  peer: Peer;
+  info: ConnectionInfo;
+}
+
+/** Statuses with which a server of the older SSE transport meets a POST. */
+const NOT_STREAMABLE = [400, 404, 405];
+
+/** `prepare` sees each wire before anything crosses it. On failure, nothing is left running. */
+export async function connect(
+  target: Target,
+  settings: Settings,
+  closed: AbortSignal,
+  prepare: (wire: Wire) => void,
+): Promise<Connection> {
+  const timedOutMs = settings.startupTimeoutMs ?? DEFAULT_STARTUP_TIMEOUT_MS;
+  const stop = new AbortController();
+  const timer = startTimer(timedOutMs, () => {
+    const message = `The server was not ready after ${formatMs(timedOutMs)}. If it is only slow, raise startupTimeoutMs.`;
+    stop.abort(new Breakdown(message, { timedOutMs }));
+  });
+  closed.addEventListener('abort', () => stop.abort(closed.reason));
+
+  const known = recallHabit(target);
+  const attempt = async (to: Target, habit?: ProbeHabit): Promise<Connection> => {
+    const wire = new Wire(await linkTo(to, settings), settings.tap);
+    prepare(wire);
+    const terms = { capabilities: clientCapabilities(settings), protocol: settings.protocol, habit };
+    const { habit: next, ...connection } = await open(wire, terms, stop.signal);
+    if (next !== known) rememberHabit(target, next);
+    return 'url' in to ? { ...connection, info: { ...connection.info, url: to.url } } : connection;
+  };
+
+  try {
+    return await attempt(target, known);
+  } catch (error) {
+    if (!(error instanceof PatchbayError) || error.code !== 'connect') throw error;
+    const { exit, http, timedOutMs } = error.data as ConnectionEvidence;
+    if (timedOutMs && known === 'answers-late') rememberHabit(target, undefined);
+    if (stop.signal.aborted) throw error;
+    if (exit && !settings.protocol && known !== 'exits') return await attempt(target, 'exits');
+    if (target.type !== 'http' || !http || !NOT_STREAMABLE.includes(http.status)) throw error;
+    return await attempt({ ...target, type: 'sse' }).catch((second: PatchbayError) => {
+      throw second.code === 'connect' && (second.data as ConnectionEvidence).stage === 'reach' ? error : second;
+    });
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function linkTo(target: Target, options: ClientOptions): Promise<Link> {
+  if (target.type === 'stdio') return new StdioLink(target);
+  if (target.type === 'memory' || target.type === 'custom') return new ObjectLink(target);
+  const { HttpLink } = await import('./http-link.ts');
+  return new HttpLink(target, options.authProvider);
+}
+
+async function open(wire: Wire, terms: Terms, stop: AbortSignal): Promise<Connection & { habit?: ProbeHabit }> {
+  const { link } = wire;
+  const began = performance.now();
+  try {
+    stop.throwIfAborted();
+    await unlessAborted(stop, link.start(wire));
+    const started = performance.now();
+    const { peer, server, habit } = await unlessAborted(stop, negotiate(wire, terms));
+    const { launch } = link.evidence();
+    const stageMs = { [launch ? 'launch' : 'reach']: started - began, negotiate: performance.now() - started };
+    return { wire, peer, habit, info: { transport: link.kind, ...server, launch, stageMs } };
+  } catch (cause) {
+    const { stage } = link.evidence();
+    wire.end(cause as Error);
+    await link.close();
+    if (cause instanceof PatchbayError && ['cancelled', 'config'].includes(cause.code)) throw cause;
+    const seen = wire.evidence();
+    // A process that runs, or a server that has said anything, has got past being launched or reached.
+    const isUp = wire.hasHeard || (seen.launch?.pid !== undefined && !seen.exit);
+    throw connectionError(cause, { ...seen, stage: isUp ? 'negotiate' : stage });
+  }
+}

@@ -1,0 +1,58 @@
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
+import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
+import { Breakdown } from './failure.ts';
+import type { Link, LinkListener, SendOptions } from './link.ts';
+import type { InProcessServer, Target } from './source.ts';
+
+/**
+ * An in-process server, or the caller's own SDK transport. These pass objects; going through text keeps the two sides
+ * from sharing any, and makes them behave as every other link does.
+ */
+export class ObjectLink implements Link {
+  readonly kind: 'memory' | 'custom';
+  #transport: Transport | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(private readonly target: Extract<Target, { type: 'memory' | 'custom' }>) {
+    this.kind = target.type;
+  }
+
+  get hasPerRequestStream(): boolean | undefined {
+    return this.#transport?.hasPerRequestStream;
+  }
+
+  async start(listener: LinkListener): Promise<void> {
+    const transport = this.target.type === 'custom' ? this.target.transport : await connectInMemory(this.target.server);
+    if (this.#closing) return transport.close();
+    this.#transport = transport;
+    transport.onmessage = (message) => listener.receive(stringifyJson(message));
+    transport.onclose = () => listener.end(new Breakdown('The server closed the connection.'));
+    await transport.start();
+  }
+
+  async send(_message: unknown, text: string, options?: SendOptions): Promise<void> {
+    await this.#transport?.send(parseJson(text) as JSONRPCMessage, options);
+  }
+
+  setProtocolVersion(version: string): void {
+    this.#transport?.setProtocolVersion?.(version);
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= Promise.resolve().then(() => this.#transport?.close());
+    return this.#closing;
+  }
+
+  evidence(): ConnectionEvidence {
+    return { stage: 'reach' };
+  }
+}
+
+async function connectInMemory(server: InProcessServer): Promise<Transport> {
+  if ('connectInMemory' in server) return server.connectInMemory();
+  const { InMemoryTransport } = await import('./sdk.ts');
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  await server.connect(serverEnd);
+  return clientEnd;
+}

@@ -1,0 +1,122 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { StdioServerConfig } from '../../../shared/config/server-config.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
+import { within } from './deadline.ts';
+import { Breakdown, systemCodeOf, Tail } from './failure.ts';
+import { prepareLaunch } from './launch.ts';
+import { LineReader } from './lines.ts';
+import type { Link, LinkListener } from './link.ts';
+import { superviseTree } from './process-tree.ts';
+
+const STDERR_LINE_BYTES = 2 ** 20;
+/** How long an exit and the end of the output wait for each other. A descendant may keep the pipes open for good. */
+const LAST_WORDS_MS = 250;
+
+const LAUNCH_FIXES = new Map([
+  ['EACCES', 'It is not executable: run chmod +x on it, or make its interpreter the command.'],
+  ['ENOENT', 'The interpreter named on its first line does not exist.'],
+]);
+
+/** A server that we launch, with a message on each line of its stdin and stdout. */
+export class StdioLink implements Link {
+  readonly kind = 'stdio';
+  readonly #seen: ConnectionEvidence = { stage: 'resolve' };
+  readonly #stderr = new Tail();
+  #child: ChildProcessWithoutNullStreams | undefined;
+  #endTree: (() => Promise<void>) | undefined;
+  #flush: (() => void) | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(private readonly config: StdioServerConfig) {}
+
+  async start(listener: LinkListener): Promise<void> {
+    const launch = await prepareLaunch(this.config);
+    // On Windows a `.cmd` shim needs cmd.exe, and its quoting.
+    const start = process.platform === 'win32' ? ((await import('cross-spawn')).default as typeof spawn) : spawn;
+    if (this.#closing) return;
+    Object.assign(this.#seen, { stage: 'launch', launch });
+    const { executable, argv, cwd, env } = launch;
+    const child = start(executable, argv.slice(1), {
+      cwd,
+      env,
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+    if (child.pid === undefined) {
+      const [cause] = await once(child, 'error');
+      const systemCode = systemCodeOf(cause) ?? 'unknown error';
+      const message = `${executable} could not be started (${systemCode}). ${LAUNCH_FIXES.get(systemCode) ?? ''}`;
+      throw new Breakdown(message.trim(), { systemCode }, { cause });
+    }
+    launch.pid = child.pid;
+    this.#child = child;
+    this.#endTree = superviseTree(child, child.pid);
+    listener.tap?.({ kind: 'process', text: `Started ${argv.join(' ')} (pid ${child.pid})` });
+    this.#read(child, listener);
+    this.#watchForEnd(child, listener);
+  }
+
+  async send(_message: unknown, text: string): Promise<void> {
+    this.#child?.stdin.write(`${text}\n`);
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#shutDown();
+    return this.#closing;
+  }
+
+  evidence(): ConnectionEvidence {
+    return { ...this.#seen, stderrTail: this.#stderr.text };
+  }
+
+  #read(child: ChildProcessWithoutNullStreams, listener: LinkListener): void {
+    const onStderr = (text: string): boolean => {
+      this.#stderr.add(text);
+      listener.tap?.({ kind: 'stderr', text });
+      return true;
+    };
+    const stderr = new LineReader(STDERR_LINE_BYTES, onStderr, (start) => onStderr(`${start}… (cut: over 1 MiB)`));
+    const stdout = new LineReader(
+      LIMITS.messageBytes,
+      (line) => listener.receive(line),
+      (excerpt) => listener.refuseOversized(excerpt),
+    );
+    child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
+    // A broken pipe means that the server has gone, which its exit explains better.
+    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.on('error', () => {});
+    this.#flush = () => {
+      stdout.flush();
+      stderr.flush();
+    };
+  }
+
+  #watchForEnd(child: ChildProcessWithoutNullStreams, listener: LinkListener): void {
+    const drained = new Promise((resolve) => child.once('close', resolve));
+    const end = async (message: string): Promise<void> => {
+      await within(LAST_WORDS_MS, drained);
+      this.#flush?.();
+      listener.end(new Breakdown(this.#seen.exit ? `The server ${describeExit(this.#seen.exit)}.` : message));
+    };
+    child.once('exit', (code, signal) => {
+      const exit = { code, signal };
+      if (!this.#closing) this.#seen.exit = exit;
+      const text = `Process ${child.pid} ${describeExit(exit)}`;
+      listener.tap?.({ kind: 'process', text, failed: !this.#closing });
+      void end('The server was stopped.');
+    });
+    child.stdout.once('end', () => setTimeout(end, 1000, 'The server closed its stdout but is still running.').unref());
+  }
+
+  async #shutDown(): Promise<void> {
+    await this.#endTree?.();
+    this.#flush?.();
+    for (const pipe of this.#child?.stdio ?? []) pipe?.destroy();
+  }
+}
+
+function describeExit({ code, signal }: NonNullable<ConnectionEvidence['exit']>): string {
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
