@@ -1,0 +1,78 @@
+/** What the fields and editors of one form share. */
+import { createContext, type ReactNode, use, useCallback, useLayoutEffect, useRef } from 'react';
+import type { SchemaReader } from '../../../shared/schema/schema-reader.ts';
+import type { Shape } from '../../../shared/schema/shape.ts';
+import type { ProblemTree } from './problems.ts';
+
+export type Key = string | number;
+
+/** Gives suggestions for the text of a property. */
+export type Completer = (name: string, text: string) => Promise<string[]>;
+
+export interface FieldProps {
+  /** The field's key or index in its parent. */
+  at: Key;
+  name: string;
+  schema: unknown;
+  /** `undefined` is unset. */
+  value: unknown;
+  /** A slot is a place that exists until it is removed, in a list or a map. Left empty, it holds null. */
+  presence: 'root' | 'required' | 'optional' | 'slot';
+  depth: number;
+  /** An unset object shows a button in place of its fields. This is what ends a recursive schema. */
+  folded?: boolean;
+  note?: string;
+  problems?: ProblemTree;
+  onChange: (at: Key, value: unknown) => void;
+  onRemove?: (at: Key) => void;
+  onMoveUp?: (at: Key) => void;
+}
+
+export interface EditorProps extends Pick<FieldProps, 'name' | 'value' | 'depth' | 'problems'> {
+  branch: Shape;
+  /** Names and describes the control. */
+  control: { id: string; 'aria-labelledby': string; 'aria-describedby': string; 'aria-invalid': boolean };
+  /** Says what is sent while the control is empty. */
+  placeholder: string;
+  /** Whether emptying the control leaves the key out. */
+  optional: boolean;
+  onChange: (value: unknown) => void;
+}
+
+interface Form {
+  reader: SchemaReader;
+  complete?: Completer;
+  /** Handed down because fields and editors contain each other. */
+  Field: (props: FieldProps) => ReactNode;
+}
+
+export const FormContext = createContext<Form | undefined>(undefined);
+
+export function useForm(): Form {
+  return use(FormContext) as Form;
+}
+
+/** The dashed look of a control that holds no value. */
+export function emptyLook(value: unknown): string | undefined {
+  return value == null ? 'border-dashed border-line-strong' : undefined;
+}
+
+/** A callback that never changes, so that a keystroke redraws one field and not its 500 siblings. */
+export function useStable<Args extends unknown[], Result>(
+  callback: (...args: Args) => Result,
+): (...args: Args) => Result {
+  const latest = useRef(callback);
+  useLayoutEffect(() => {
+    latest.current = callback;
+  });
+  return useCallback((...args) => latest.current(...args), []);
+}
+
+/** Moves the focus into a field once React has drawn it. */
+export function focusSoon(find: () => Element | null | undefined): void {
+  queueMicrotask(() => {
+    const control = find()?.querySelector<HTMLElement>('textarea, input, select');
+    control?.focus();
+    if (control instanceof HTMLInputElement) control.select();
+  });
+}

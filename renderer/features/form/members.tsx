@@ -1,0 +1,52 @@
+import { type ReactNode, type Ref, useState } from 'react';
+import { Button } from '../../components/button.tsx';
+import { cx } from '../../components/class-names.ts';
+import type { EditorProps } from './editor.ts';
+
+interface MembersProps extends Pick<EditorProps, 'control' | 'depth' | 'value' | 'placeholder'> {
+  count: number;
+  /** How many fields are drawn at a time. */
+  page: number;
+  field: (index: number) => ReactNode;
+  /** Holds the fields and nothing else. */
+  ref: Ref<HTMLDivElement>;
+  children: ReactNode;
+}
+
+/** The fields of an object or a list, set in from their parent. The last is always drawn, since new ones go there. */
+export function Members({
+  control,
+  depth,
+  value,
+  placeholder,
+  count,
+  page,
+  field,
+  ref,
+  children,
+}: MembersProps): ReactNode {
+  const [limit, setLimit] = useState(page);
+  const hidden = Math.max(0, count - limit - 1);
+  const fields = Array.from({ length: hidden > 0 ? limit : count }, (_, index) => field(index));
+  if (hidden > 0) {
+    const more = (
+      <Button key="more" size="small" className="self-start" onClick={() => setLimit(limit + page)}>
+        Show more ({hidden.toLocaleString('en-US')} not shown)
+      </Button>
+    );
+    fields.push(more, field(count - 1));
+  }
+  const group = depth > 0 && { role: 'group', 'aria-labelledby': control['aria-labelledby'] };
+  return (
+    <div
+      {...group}
+      className={cx('flex flex-col gap-2', group && 'ml-0.5 border-l-2 py-1 pl-3', value == null && 'border-dotted')}
+    >
+      {group && (value == null || count === 0) && <p className="truncate text-muted text-sm">{placeholder}</p>}
+      <div ref={ref} className="flex flex-col gap-3 empty:hidden">
+        {fields}
+      </div>
+      {children}
+    </div>
+  );
+}

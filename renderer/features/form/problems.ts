@@ -1,0 +1,43 @@
+import { isObject, type JsonObject } from '../../../shared/json/value.ts';
+import type { Problem } from '../../../shared/schema/validate.ts';
+
+/** Problems arranged as the value is, so that a field without any gets `undefined` and is not redrawn. */
+export interface ProblemTree {
+  messages: string[];
+  children: Map<string | number, ProblemTree>;
+}
+
+export function problemTree(problems: Problem[]): ProblemTree {
+  const root: ProblemTree = { messages: [], children: new Map() };
+  for (const { path, message } of problems) {
+    let node = root;
+    for (const step of path) {
+      const child = node.children.get(step) ?? { messages: [], children: new Map() };
+      node.children.set(step, child);
+      node = child;
+    }
+    node.messages.push(message);
+  }
+  return root;
+}
+
+/** The messages of the children that `isDrawn` does not claim, each with its place. */
+export function messagesBelow(tree: ProblemTree | undefined, isDrawn?: (key: string | number) => boolean): string[] {
+  return [...(tree?.children ?? [])]
+    .filter(([key]) => !isDrawn?.(key))
+    .flatMap(([key, child]) => {
+      const place = typeof key === 'number' ? `[${key}]` : key;
+      return [...child.messages, ...messagesBelow(child)].map((message) => `${place}: ${message}`);
+    });
+}
+
+function isBlank(value: unknown): boolean {
+  return isObject(value) || Array.isArray(value) ? Object.values(value).every(isBlank) : value == null || value === '';
+}
+
+/** Leaves out the problems of fields that nobody has filled in yet, which would greet the user with a red form. */
+export function problemsOfFilled(problems: Problem[], root: unknown): Problem[] {
+  const member = (holder: unknown, key: string | number): unknown =>
+    holder != null && Object.hasOwn(holder, key) ? (holder as JsonObject)[key] : undefined;
+  return problems.filter(({ path }) => !isBlank(path.reduce(member, root)));
+}

@@ -1,0 +1,96 @@
+import { type ReactNode, useState } from 'react';
+import { stringifyJson } from '../../../shared/json/exact.ts';
+import { choicesOf, numberFromText, numberToText } from '../../../shared/schema/form-field.ts';
+import { fromText, fromValue, UnfinishedJson } from '../../../shared/schema/json-text.ts';
+import { isSameJson } from '../../../shared/schema/json-type.ts';
+import { type Option, textOf } from '../../../shared/schema/shape.ts';
+import { cx } from '../../components/class-names.ts';
+import { Input, Select, Textarea } from '../../components/inputs.tsx';
+import { CompletingText } from './completing-text.tsx';
+import { type EditorProps, emptyLook, useForm } from './editor.ts';
+
+/** Every string gets a text area that grows, since any of them may need a second line. */
+export function TextEditor({ name, value, control, placeholder, optional, onChange }: EditorProps): ReactNode {
+  const { complete } = useForm();
+  const setText = (text: string): void => onChange(text === '' && optional ? undefined : text);
+  const props = {
+    ...control,
+    placeholder,
+    rows: 1,
+    value: textOf(value) ?? '',
+    className: cx('max-h-72', emptyLook(value)),
+  };
+  if (complete) return <CompletingText {...props} suggest={(text) => complete(name, text)} onText={setText} />;
+  return <Textarea {...props} onChange={(event) => setText(event.target.value)} />;
+}
+
+/** A text input: one of type "number" would round long integers and hide what it cannot read. */
+export function NumberEditor({ value, control, placeholder, onChange }: EditorProps): ReactNode {
+  return (
+    <>
+      <Input
+        {...control}
+        inputMode="decimal"
+        placeholder={placeholder}
+        value={numberToText(value)}
+        onChange={(event) => onChange(numberFromText(event.target.value.replace(/\s/g, '')))}
+        className={cx('font-mono text-sm placeholder:font-sans placeholder:text-base', emptyLook(value))}
+      />
+      {typeof value === 'string' && <p className="text-sm text-warn">Not a JSON number, so it is sent as a string</p>}
+    </>
+  );
+}
+
+/** Strings are quoted only where they could be taken for something else. */
+export function optionLabels(options: Option[]): string[] {
+  const areAllText = options.every(({ value }) => typeof value === 'string');
+  return options.map(({ value, title }) => {
+    const text = (areAllText && textOf(value)?.trim() === value && textOf(value)) || stringifyJson(value);
+    return title && title !== text ? `${title} (${text})` : text;
+  });
+}
+
+export function ChoiceEditor({ branch, value, control, placeholder, optional, onChange }: EditorProps): ReactNode {
+  const options = choicesOf(branch);
+  const chosen = options.findIndex((option) => isSameJson(option.value, value));
+  return (
+    <Select
+      {...control}
+      value={`#${chosen}`}
+      onChange={(event) => onChange(options[Number(event.target.value.slice(1))]?.value)}
+      className={cx(chosen < 0 && 'text-muted *:border-line-strong *:border-dashed')}
+    >
+      {(chosen < 0 || optional) && <option value="#-1">{placeholder}</option>}
+      {optionLabels(options).map((label, index) => (
+        <option key={index} value={`#${index}`} className="text-ink">
+          {label}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+/** For what no other editor can hold. Text needs its quotes here: a type is never guessed. */
+export function JsonEditor({ value, control, placeholder, onChange }: EditorProps): ReactNode {
+  const [text, setText] = useState(() => fromValue(value).text);
+
+  function edit(edited: string): void {
+    const parsed = fromText(edited);
+    setText(edited);
+    onChange(parsed.error ? new UnfinishedJson(edited, parsed.error) : parsed.value);
+  }
+
+  return (
+    <Textarea
+      {...control}
+      rows={1}
+      placeholder={`${placeholder} · JSON, such as "text", 5 or {}`}
+      value={text}
+      onChange={(event) => edit(event.target.value)}
+      className={cx(
+        'max-h-72 min-h-7 font-mono text-sm/5 placeholder:font-sans placeholder:text-base',
+        text === '' && emptyLook(value),
+      )}
+    />
+  );
+}

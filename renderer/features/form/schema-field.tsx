@@ -1,0 +1,165 @@
+import { ArrowUp, X } from 'lucide-react';
+import { memo, type ReactNode, useId, useMemo, useRef, useState } from 'react';
+import { stringifyJson } from '../../../shared/json/exact.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
+import { branchNames, describeField } from '../../../shared/schema/describe.ts';
+import {
+  canEdit,
+  carryOver,
+  type EditorKind,
+  editorOf,
+  formField,
+  startingValue,
+} from '../../../shared/schema/form-field.ts';
+import { UnfinishedJson } from '../../../shared/schema/json-text.ts';
+import { closestBranch } from '../../../shared/schema/matches.ts';
+import { textOf } from '../../../shared/schema/shape.ts';
+import { Button, IconButton } from '../../components/button.tsx';
+import { ArrayEditor } from './array-editor.tsx';
+import { type EditorProps, type FieldProps, focusSoon, useForm } from './editor.ts';
+import { Messages } from './messages.tsx';
+import { ObjectEditor } from './object-editor.tsx';
+import { messagesBelow } from './problems.ts';
+import { ChoiceEditor, JsonEditor, NumberEditor, TextEditor } from './scalar-editors.tsx';
+import { BranchPicker, type State, StateSwitch } from './switches.tsx';
+
+/** Deeper than this, fields would have no width left. */
+const MAX_DEPTH = 12;
+const LONGEST_DEFAULT = 80;
+
+const EDITORS: Record<EditorKind, (props: EditorProps) => ReactNode> = {
+  text: TextEditor,
+  number: NumberEditor,
+  choice: ChoiceEditor,
+  object: ObjectEditor,
+  array: ArrayEditor,
+  json: JsonEditor,
+};
+
+const EMPTY: Partial<Record<EditorKind, string>> = {
+  text: 'Empty string',
+  array: 'Empty list',
+  object: 'Empty object',
+};
+
+function placeholderOf(editor: EditorKind, value: unknown, keywords: JsonObject): string {
+  if (value === null) return 'null';
+  const empty = value === undefined ? undefined : EMPTY[editor];
+  if (empty || keywords.default === undefined) return empty ?? 'Not sent';
+  const given = stringifyJson(keywords.default);
+  return `Not sent · the default is ${given.length > LONGEST_DEFAULT ? `${given.slice(0, LONGEST_DEFAULT)}…` : given}`;
+}
+
+/** Generators repeat a property's name as its title, which is then left out. */
+function explanationOf(name: string, keywords: JsonObject): string {
+  const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
+  const title = textOf(keywords.title);
+  return [title && letters(title) !== letters(name) && title, textOf(keywords.description)].filter(Boolean).join(': ');
+}
+
+/** One value of a form: its name, its switches, the editor that suits it, and its problems. */
+export const SchemaField = memo(function SchemaField(props: FieldProps): ReactNode {
+  const { at, name, schema, value, presence, depth, problems, onRemove, onMoveUp } = props;
+  const { reader } = useForm();
+  const id = useId();
+  const body = useRef<HTMLDivElement>(null);
+  const field = useMemo(() => formField(reader, schema), [reader, schema]);
+  const names = useMemo(() => field.branches.length > 1 && branchNames(reader, field.branches), [reader, field]);
+  // The branch and the editor are chosen once, and then only by the user, so that neither changes while typing.
+  const [picked, setPicked] = useState(() => closestBranch(reader, field.branches, value));
+  const branch = field.branches[picked] ?? field.branches[0];
+  const [session, setSession] = useState(() => ({ count: 0, asJson: !canEdit(branch, value) }));
+  /** What each branch held when it was switched away from. */
+  const [setAside] = useState(() => new Map<number, unknown>());
+
+  const needsJson = session.asJson || depth > MAX_DEPTH || !canEdit(branch, value);
+  const editor = needsJson ? 'json' : editorOf(branch);
+  const Editor = EDITORS[editor];
+  const optional = presence === 'optional';
+  const onChange = (next: unknown): void => props.onChange(at, next === undefined && presence === 'slot' ? null : next);
+
+  function replace(next: unknown): void {
+    if (value != null) setAside.set(picked, value);
+    setSession({ count: session.count + 1, asJson: false });
+    onChange(next);
+  }
+
+  function switchState(state: State): void {
+    if (state !== 'Value') return replace(state === 'Null' ? null : undefined);
+    replace(setAside.get(picked) ?? startingValue(reader, field, branch));
+    focusSoon(() => body.current);
+  }
+
+  function switchBranch(index: number): void {
+    const carried = setAside.get(index) ?? carryOver(reader, branch, field.branches[index] ?? branch, value);
+    replace(value == null && (optional || (value === null && field.nullable)) ? value : carried);
+    setPicked(index);
+  }
+
+  const messages = [
+    ...(value instanceof UnfinishedJson ? [value.error] : []),
+    ...(problems?.messages ?? []),
+    ...(editor === 'json' ? messagesBelow(problems) : []),
+  ];
+  const control = {
+    id,
+    'aria-labelledby': `${id}-name`,
+    'aria-describedby': `${id}-hint ${id}-about ${id}-problems`,
+    'aria-invalid': messages.length > 0,
+  };
+  const placeholder = placeholderOf(editor, value, field.keywords);
+  const isRoot = presence === 'root';
+  const hint = [...describeField(reader, field, branch), presence === 'required' && 'required', props.note]
+    .filter(Boolean)
+    .join(' · ');
+  const isFolded =
+    value == null &&
+    (editor === 'object' || editor === 'array') &&
+    (props.folded || value === null) &&
+    (editor === 'object' || branch.tuple.length > 0);
+
+  return (
+    <div data-key={at} className="flex min-w-0 flex-col gap-1">
+      <div hidden={isRoot && !names} className="flex min-h-5 flex-wrap items-center gap-x-2 gap-y-1">
+        <label id={`${id}-name`} htmlFor={id} className="wrap-anywhere font-medium">
+          {name || '""'}
+        </label>
+        <span id={`${id}-hint`} title={hint} className="min-w-12 flex-1 basis-0 truncate text-muted text-xs">
+          {!isRoot && hint}
+        </span>
+        {names && <BranchPicker names={names} picked={picked} onPick={switchBranch} />}
+        <StateSwitch value={value} optional={optional} nullable={field.nullable && !isRoot} onChange={switchState} />
+        {onMoveUp && (
+          <IconButton icon={ArrowUp} label={`Move ${name} up`} className="-m-0.5" onClick={() => onMoveUp(at)} />
+        )}
+        {onRemove && <IconButton icon={X} label={`Remove ${name}`} className="-m-0.5" onClick={() => onRemove(at)} />}
+      </div>
+      <p
+        id={`${id}-about`}
+        className="wrap-anywhere max-h-28 overflow-y-auto whitespace-pre-line text-muted text-sm empty:hidden"
+      >
+        {!isRoot && explanationOf(name, field.keywords)}
+      </p>
+      <div ref={body} className="flex flex-col gap-1">
+        {isFolded ? (
+          <Button
+            variant="ghost"
+            aria-label={`Fill in ${name}`}
+            className="justify-between! border border-line-strong border-dashed"
+            onClick={() => switchState('Value')}
+          >
+            <span className="truncate">{placeholder}</span> Fill in
+          </Button>
+        ) : (
+          <Editor
+            key={session.count}
+            {...{ name, branch, value, depth, problems, control, placeholder, optional, onChange }}
+          />
+        )}
+      </div>
+      <div id={`${id}-problems`} className="empty:hidden">
+        <Messages messages={messages} />
+      </div>
+    </div>
+  );
+});

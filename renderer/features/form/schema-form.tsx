@@ -1,0 +1,41 @@
+import { type ReactNode, useMemo } from 'react';
+import { SchemaReader } from '../../../shared/schema/schema-reader.ts';
+import type { Problem } from '../../../shared/schema/validate.ts';
+import { type Completer, FormContext } from './editor.ts';
+import { problemTree } from './problems.ts';
+import { SchemaField } from './schema-field.tsx';
+
+interface SchemaFormProps {
+  /** What the whole value is called, such as "Arguments". */
+  name: string;
+  schema: unknown;
+  value: unknown;
+  onChange: (value: unknown) => void;
+  /** From `useProblems`. */
+  problems: Problem[];
+  /** Must keep its identity between renders. */
+  complete?: Completer;
+}
+
+/**
+ * A form for any JSON Schema. The value is the only truth: drawing never changes it, and an edit changes only its own
+ * part. Give the form a new `key` when the value is replaced from outside.
+ */
+export function SchemaForm({ name, schema, value, onChange, problems, complete }: SchemaFormProps): ReactNode {
+  const form = useMemo(() => ({ reader: new SchemaReader(schema), complete, Field: SchemaField }), [schema, complete]);
+  const tree = useMemo(() => problemTree(problems), [problems]);
+  return (
+    <FormContext value={form}>
+      <SchemaField
+        at=""
+        name={name}
+        schema={schema}
+        presence="root"
+        value={value}
+        depth={0}
+        problems={tree}
+        onChange={(_, next) => onChange(next)}
+      />
+    </FormContext>
+  );
+}

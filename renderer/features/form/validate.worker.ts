@@ -1,0 +1,16 @@
+import { parseJson } from '../../../shared/json/exact.ts';
+import { validate } from '../../../shared/schema/validate.ts';
+
+export interface Check {
+  schemaJson: string;
+  valueJson: string;
+}
+
+/** The same schema object is compiled only once. */
+let last: { json: string; schema: unknown } | undefined;
+
+addEventListener('message', ({ data: { schemaJson, valueJson } }: MessageEvent<Check>) => {
+  if (last?.json !== schemaJson) last = { json: schemaJson, schema: parseJson(schemaJson) };
+  postMessage('started');
+  postMessage(validate(last.schema, parseJson(valueJson)));
+});

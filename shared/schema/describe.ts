@@ -1,0 +1,81 @@
+/** A schema in a few words, for the labels of a form. */
+import { stringifyJson } from '../json/exact.ts';
+import { type FormField, formField } from './form-field.ts';
+import { BOUNDS, numberOf } from './json-type.ts';
+import { constantOf } from './matches.ts';
+import { oneOfWords } from './problem-messages.ts';
+import { type SchemaReader, typesOf } from './schema-reader.ts';
+import { type Shape, textOf } from './shape.ts';
+
+const SHORT_ENUM = 30;
+
+function typeName(reader: SchemaReader, branch: Shape): string {
+  if (branch.options) return 'choice';
+  const type = branch.types?.[0] ?? 'any JSON';
+  if (type !== 'array') return type;
+  if (branch.tuple.length > 0) return 'tuple';
+  const [item, ...others] = formField(reader, branch.items).branches;
+  const [itemType, ...otherTypes] = typesOf(item) ?? [];
+  return itemType && others.length + otherTypes.length === 0 ? `${itemType}[]` : 'array';
+}
+
+function range(low: unknown, high: unknown, unit: string): string | undefined {
+  const [min, max] = [numberOf(low), numberOf(high)];
+  if (max === undefined) return min ? `at least ${min} ${unit}${min === 1 ? '' : 's'}` : undefined;
+  const amount = min ? [...new Set([min, max])].join(' to ') : `at most ${max}`;
+  return `${amount} ${unit}${max === 1 ? '' : 's'}`;
+}
+
+function numberBounds({ keywords }: Shape): string | undefined {
+  // zod gives every integer the bounds of a double, which says nothing.
+  const bounds = Object.entries(BOUNDS).flatMap(([keyword, { words }]) => {
+    const bound = numberOf(keywords[keyword]);
+    return bound === undefined || Math.abs(Number(bound)) === Number.MAX_SAFE_INTEGER
+      ? []
+      : [{ keyword, words, bound }];
+  });
+  if (bounds.map(({ keyword }) => keyword).join() === 'minimum,maximum')
+    return bounds.map(({ bound }) => bound).join(' to ');
+  return bounds.map(({ words, bound }) => `${words} ${bound}`).join(', ');
+}
+
+/** Such as "integer or null", "1 to 100". */
+export function describeField(reader: SchemaReader, field: FormField, branch: Shape): string[] {
+  const { keywords, options } = branch;
+  const values = options?.map(({ value }) => textOf(value) ?? stringifyJson(value));
+  const kinds = values && values.join(', ').length <= SHORT_ENUM ? values : [typeName(reader, branch)];
+  const step = numberOf(keywords.multipleOf);
+  return [
+    oneOfWords(field.nullable ? [...kinds, 'null'] : kinds),
+    textOf(keywords.format),
+    numberBounds(branch),
+    step && `steps of ${step}`,
+    range(keywords.minLength, keywords.maxLength, 'character'),
+    branch.tuple.length === 0 && range(keywords.minItems, keywords.maxItems, 'item'),
+    field.keywords.deprecated === true && 'deprecated',
+  ].filter((words): words is string => Boolean(words));
+}
+
+function branchName(reader: SchemaReader, branch: Shape, all: Shape[]): string {
+  const tags = [...branch.properties.values()].map((property) => constantOf(reader, property));
+  const tag = tags.find((value) => value !== undefined);
+  const objects = all.filter(({ types }) => types?.[0] === 'object');
+  const distinct = (keysOf: (shape: Shape) => Set<string> | Map<string, unknown>): string =>
+    [...keysOf(branch).keys()]
+      .filter((key) => !objects.every((other) => keysOf(other).has(key)))
+      .slice(0, 3)
+      .join(', ');
+  return (
+    (tag === undefined ? textOf(branch.keywords.title) : (textOf(tag) ?? stringifyJson(tag))) ||
+    distinct(({ required }) => required) ||
+    distinct(({ properties }) => properties) ||
+    textOf(branch.keywords.format) ||
+    typeName(reader, branch)
+  );
+}
+
+/** A different name for each branch: its tag, its title, the keys that set it apart, or its type. */
+export function branchNames(reader: SchemaReader, branches: Shape[]): string[] {
+  const names = branches.map((branch) => branchName(reader, branch, branches));
+  return names.map((name, index) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${index + 1}`));
+}

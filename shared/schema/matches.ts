@@ -1,0 +1,77 @@
+/** A quick judgement of a value, for drawing a form. It runs no patterns, so it always ends; `validate` has the last word. */
+import { isObject, type JsonObject } from '../json/value.ts';
+import { BOUNDS, hasType, isSameJson, numberOf } from './json-type.ts';
+import type { SchemaReader } from './schema-reader.ts';
+import { mergeShapes, type Shape } from './shape.ts';
+
+/** Conditions and the tags of unions lie near the top of a value. */
+const DEPTH = 3;
+
+/** Whether the value is one of the branch's options, or has its type. */
+export function isKindOf({ options, types }: Shape, value: unknown): boolean {
+  if (options) return options.some((option) => isSameJson(option.value, value));
+  return types?.some((type) => hasType(value, type)) ?? true;
+}
+
+function keepsBounds({ keywords }: Shape, value: unknown): boolean {
+  const number = numberOf(value);
+  return Object.entries(BOUNDS).every(([keyword, { holds }]) => {
+    const bound = numberOf(keywords[keyword]);
+    return number === undefined || bound === undefined || holds(number, bound);
+  });
+}
+
+function matches(reader: SchemaReader, schema: unknown, value: unknown, depth = 0): boolean {
+  if (depth > DEPTH) return true;
+  return reader.branches(schema).some((branch) => {
+    if (!isKindOf(branch, value) || !keepsBounds(branch, value)) return false;
+    const { not } = branch.keywords;
+    if (not !== undefined && depth < DEPTH && matches(reader, not, value, depth + 1)) return false;
+    if (!isObject(value)) return true;
+    return (
+      [...branch.required].every((key) => Object.hasOwn(value, key)) &&
+      [...branch.properties].every(
+        ([key, property]) => !Object.hasOwn(value, key) || matches(reader, property, value[key], depth + 1),
+      )
+    );
+  });
+}
+
+/** The branch together with what its conditions add for this value. */
+export function withConditions(reader: SchemaReader, branch: Shape, value: JsonObject): Shape {
+  let shape = branch;
+  // A set visits what is added on the way, and each condition once.
+  const conditions = new Set(branch.conditions);
+  for (const { when, met, unmet } of conditions) {
+    const added = reader.shape(matches(reader, when, value) ? met : unmet);
+    for (const nested of added.conditions) conditions.add(nested);
+    shape = mergeShapes(shape, added);
+  }
+  return shape;
+}
+
+/** The one value that a schema allows, as with the tag of a discriminated union. */
+export function constantOf(reader: SchemaReader, schema: unknown): unknown {
+  const { options } = reader.shape(schema);
+  return options?.length === 1 ? options[0]?.value : undefined;
+}
+
+function likeness(reader: SchemaReader, branch: Shape, value: unknown): number {
+  if (!isKindOf(branch, value)) return Number.NEGATIVE_INFINITY;
+  let score = branch.options || branch.types ? 0.5 : 0;
+  if (!isObject(value)) return score;
+  for (const key of branch.required) if (!Object.hasOwn(value, key)) score -= 1;
+  for (const [key, property] of branch.properties) {
+    if (!Object.hasOwn(value, key)) continue;
+    const weight = constantOf(reader, property) === undefined ? 1 : 1000;
+    score += matches(reader, property, value[key]) ? weight : -weight;
+  }
+  return score;
+}
+
+/** The index of the branch that a value, valid or not, is most like. */
+export function closestBranch(reader: SchemaReader, branches: Shape[], value: unknown): number {
+  if (value === undefined || branches.length < 2) return 0;
+  const scores = branches.map((branch) => likeness(reader, branch, value));
+  return scores.indexOf(Math.max(...scores));
+}
