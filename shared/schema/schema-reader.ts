@@ -55,6 +55,21 @@ export class SchemaReader {
     return this.expand(this.shape(schema), 0).flatMap(splitByType);
   }
 
+  /** The alternatives of the root's property `key`, in any branch or under any condition. None if it is not named. */
+  propertyBranches(key: string): Shape[] {
+    const objects = this.branches(this.root);
+    const conditional = objects
+      .flatMap(({ conditions }) => conditions.flatMap(({ met, unmet }) => [met, unmet]))
+      .flatMap((part) => this.branches(part));
+    const candidates = [
+      objects.map(({ properties }) => properties.get(key)),
+      conditional.map(({ properties }) => properties.get(key)),
+      objects.map(({ otherProperties }) => otherProperties),
+    ];
+    const schemas = candidates.map((found) => found.filter(Boolean)).find((found) => found.length > 0) ?? [];
+    return schemas.flatMap((property) => this.branches(property));
+  }
+
   private expand(shape: Shape, depth: number): Shape[] {
     if (depth > LIMITS.nesting) return [ANYTHING];
     const known = this.alternatives.get(shape);
@@ -111,24 +126,4 @@ function unescapeStep(step: string): string {
     // Generators often leave a percent sign in a name as it is.
     return step;
   }
-}
-
-/**
- * The types that the property `key` of an object accepts, in any branch or under any condition of the object's schema.
- * `undefined` when the schema does not say.
- */
-export function propertyTypes(schema: unknown, key: string): JsonType[] | undefined {
-  const reader = new SchemaReader(schema);
-  const objects = reader.branches(schema);
-  const conditional = objects
-    .flatMap(({ conditions }) => conditions.flatMap(({ met, unmet }) => [met, unmet]))
-    .flatMap((part) => reader.branches(part));
-  const candidates = [
-    objects.map(({ properties }) => properties.get(key)),
-    conditional.map(({ properties }) => properties.get(key)),
-    objects.map(({ otherProperties }) => otherProperties),
-  ];
-  const schemas = candidates.map((found) => found.filter(Boolean)).find((found) => found.length > 0) ?? [];
-  const types = schemas.flatMap((property) => reader.branches(property)).map(typesOf);
-  return types.length > 0 && types.every((some) => some !== undefined) ? [...new Set(types.flat())] : undefined;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { parseJson, parseVerbatim } from '../../shared/json/exact.ts';
-import { propertyTypes } from '../../shared/schema/schema-reader.ts';
+import { SchemaReader, typesOf } from '../../shared/schema/schema-reader.ts';
 import { validate } from '../../shared/schema/validate.ts';
 
 const DRAFT_07 = '"$schema":"http://json-schema.org/draft-07/schema#"';
@@ -64,7 +64,9 @@ describe('validate', () => {
   });
 });
 
-describe('propertyTypes', () => {
+describe('the types of a property', () => {
+  const propertyTypes = (schema, key) =>
+    new SchemaReader(schema).propertyBranches(key).flatMap((branch) => typesOf(branch) ?? 'any');
   const $defs = {
     C: { enum: ['r', 'g'] },
     'a/b': { type: 'boolean' },
@@ -80,9 +82,9 @@ describe('propertyTypes', () => {
     [{ $ref: '#n' }, ['number']],
     [{ $ref: '#' }, ['object']],
     [{ anyOf: [{ $ref: '#/properties/p' }, { type: 'string' }] }, ['string']],
-    [{ $ref: '#/$defs/Loop' }, undefined],
-    [{ $ref: 'https://example.com/remote.json' }, undefined],
-    [{}, undefined],
+    [{ $ref: '#/$defs/Loop' }, ['any']],
+    [{ $ref: 'https://example.com/remote.json' }, ['any']],
+    [{}, ['any']],
   ])('%j', (p, expected) => {
     expect(propertyTypes({ $defs, properties: { p } }, 'p')).toEqual(expected);
   });
@@ -91,12 +93,12 @@ describe('propertyTypes', () => {
     expect(propertyTypes(parseJson(PAYMENT), 'iban')).toEqual(['string']);
     expect(propertyTypes({ if: {}, else: { properties: { n: { type: 'integer' } } } }, 'n')).toEqual(['integer']);
     expect(propertyTypes({ additionalProperties: { type: 'integer' } }, 'constructor')).toEqual(['integer']);
-    expect(propertyTypes({ additionalProperties: false }, 'constructor')).toBeUndefined();
+    expect(propertyTypes({ additionalProperties: false }, 'constructor')).toEqual([]);
   });
 
   test('is quick for unions that double at each level', () => {
     const level = (n) => ({ anyOf: [{ $ref: `#/$defs/${n + 1}` }, { $ref: `#/$defs/${n + 1}` }] });
     const levels = Object.fromEntries(Array.from({ length: 60 }, (_, n) => [n, level(n)]));
-    expect(propertyTypes({ $defs: levels, properties: { p: level(0) } }, 'p')).toBeUndefined();
+    expect(propertyTypes({ $defs: levels, properties: { p: level(0) } }, 'p')).toContain('any');
   });
 });

@@ -11,6 +11,10 @@ import { Textarea } from '../../components/inputs.tsx';
 
 const PAUSE_MS = 100;
 
+function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
 interface CompletingTextProps extends ComponentProps<'textarea'> {
   value: string;
   suggest: (text: string) => Promise<string[]>;
@@ -93,7 +97,7 @@ export function CompletingText({ suggest, onText, ...props }: CompletingTextProp
               id={`${id}-${index}`}
               role="option"
               aria-selected={index === active}
-              ref={index === active ? (row) => void row?.scrollIntoView({ block: 'nearest' }) : undefined}
+              ref={index === active ? reveal : undefined}
               onClick={() => pick(suggestion)}
               className="truncate rounded-md px-2 py-1 hover:bg-hover aria-selected:bg-selected"
             >
