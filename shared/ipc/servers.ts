@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { WorkspaceSnapshot } from '../config/workspace-snapshot.ts';
+import type { PingResult } from '../mcp/connection.ts';
 import { LIST_KINDS, type ListKind, LOG_LEVELS } from '../mcp/types.ts';
 import type { ServerState } from '../pool/server-state.ts';
 import { call, event } from './define.ts';
@@ -16,8 +17,7 @@ export const servers = {
   disconnect: call(ofServer).returns(),
   connectAll: call(z.void()).returns(),
   disconnectAll: call(z.void()).returns(),
-  /** The round trip in milliseconds. */
-  ping: call(ofServer).returns<number>(),
+  ping: call(ofServer).returns<PingResult>(),
   setLogLevel: call(ofServer.extend({ level: z.enum(LOG_LEVELS) })).returns(),
   /** A `Listing<ItemSummary>` as JSON, which crosses into the page far faster than objects do. */
   listing: call(ofList).returns<string>(),

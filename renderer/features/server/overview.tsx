@@ -12,13 +12,14 @@ const textOf = (value: unknown): string | undefined => (typeof value === 'string
 
 function Ping({ server }: { server: string }): ReactNode {
   const ping = useMutation({ mutationFn: () => invoke('servers.ping', { server }) });
+  const error = ping.data?.ok === false ? ping.data.error : ping.error;
   return (
     <span className="flex items-baseline gap-2">
       <Button size="small" onClick={() => ping.mutate()}>
         Ping
       </Button>
-      <span role="status" className={ping.error ? 'text-bad' : undefined}>
-        {ping.error?.message ?? (ping.data !== undefined && `Answered in ${formatMs(ping.data)}`)}
+      <span role="status" className={error ? 'text-bad' : undefined}>
+        {error?.message ?? (ping.data && `Answered in ${formatMs(ping.data.latencyMs)}`)}
       </span>
     </span>
   );

@@ -1,0 +1,32 @@
+import { StateFile } from '../core/state-file.ts';
+
+interface Preferences {
+  bounds?: Electron.Rectangle;
+  maximized?: boolean;
+  /** Workspace files, the last opened first. */
+  recent?: string[];
+}
+
+const file = new StateFile<Preferences>('window.json', 1, {});
+let current: Preferences | undefined;
+
+/** Preferences are a convenience: the app opens and closes even where their file cannot be used. */
+function orWarn<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    console.warn(`Window preferences are not kept: ${String(error)}`);
+    return undefined;
+  }
+}
+
+export function readPreferences(): Preferences {
+  current ??= orWarn(() => file.read()) ?? {};
+  return current;
+}
+
+export function savePreferences(changes: Preferences): void {
+  const changed = { ...readPreferences(), ...changes };
+  current = changed;
+  orWarn(() => file.update(() => changed));
+}

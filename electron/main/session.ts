@@ -1,0 +1,83 @@
+/** The open workspace and its connections. They belong to this process, so reloading the page keeps them. */
+import { existsSync } from 'node:fs';
+import { LIST_KINDS, type ListKind } from '../../shared/mcp/types.ts';
+import { Workspace } from '../core/config/workspace.ts';
+import { configPath } from '../core/paths.ts';
+import { Pool } from '../core/pool/pool.ts';
+import { Recorder } from '../core/traffic/recorder.ts';
+import { send } from './events.ts';
+import { setMenu } from './menu.ts';
+import { readPreferences, savePreferences } from './preferences.ts';
+import { askUser } from './questions.ts';
+import { mainWindow } from './window.ts';
+
+const RECENT_FILES = 8;
+
+export interface Session {
+  workspace: Workspace;
+  pool: Pool;
+  recorder: Recorder;
+}
+
+const recorder = new Recorder({ source: 'window' });
+let session: Session | undefined;
+
+export function currentSession(): Session {
+  if (!session) throw new Error('No workspace is open.');
+  return session;
+}
+
+/** The open file first. The default one is always among them, so that there is a way back to it. */
+export function recentWorkspaces(): string[] {
+  const earlier = (readPreferences().recent ?? []).filter((path) => existsSync(path)).slice(0, RECENT_FILES);
+  return [...new Set([currentSession().workspace.path, ...earlier, configPath()])];
+}
+
+function createPool(workspace: Workspace): Pool {
+  const pool = new Pool(workspace, { recorder, onInput: askUser });
+  // The window shows every list's length. A list that fails shows its error when its tab asks for it.
+  const read = (server: string, kind: ListKind): void => void pool.list(server, kind).catch(() => {});
+  const listed = new Set<string>();
+  pool.on('state', (server, state) => {
+    send('servers.stateChanged', { server, state });
+    if (state.status !== 'connected') listed.delete(server);
+    else if (!listed.has(server)) {
+      listed.add(server);
+      for (const kind of LIST_KINDS) read(server, kind);
+    }
+  });
+  pool.on('listChanged', (server, kind) => {
+    read(server, kind);
+    send('servers.listChanged', { server, kind });
+  });
+  return pool;
+}
+
+async function close({ workspace, pool }: Session): Promise<void> {
+  workspace.close();
+  await pool.close();
+}
+
+/** Without a path, opens the file that was open last time. It starts no server. */
+export async function openWorkspace(path?: string): Promise<void> {
+  const last = readPreferences().recent?.[0];
+  const wanted = configPath(path ?? (last && existsSync(last) ? last : undefined));
+  if (wanted === session?.workspace.path) return;
+  const workspace = await Workspace.open(wanted);
+  const previous = session;
+  session = { workspace, pool: createPool(workspace), recorder };
+  workspace.on('change', (snapshot) => send('servers.workspaceChanged', snapshot));
+  workspace.watch();
+  const recent = recentWorkspaces();
+  if (wanted !== last) savePreferences({ recent });
+  setMenu(recent.slice(1), (chosen) => void openWorkspace(chosen));
+  if (!previous) return;
+  // All that the page holds is about the previous workspace.
+  mainWindow()?.webContents.reload();
+  await close(previous);
+}
+
+export async function closeSession(): Promise<void> {
+  if (session) await close(session);
+  await recorder.close();
+}

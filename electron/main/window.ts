@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { BrowserWindow, nativeTheme, screen } from 'electron';
+import { PACKAGE_ROOT } from '../core/paths.ts';
+import { readPreferences, savePreferences } from './preferences.ts';
+import { APP_URL } from './protocol.ts';
+
+let window: BrowserWindow | undefined;
+
+export function mainWindow(): BrowserWindow | undefined {
+  return window;
+}
+
+/** The remembered place, unless its display is gone. */
+function startingBounds(): Partial<Electron.Rectangle> {
+  const { bounds } = readPreferences();
+  if (!bounds) return { width: 1440, height: 900 };
+  const area = screen.getDisplayMatching(bounds).workArea;
+  const isVisible =
+    bounds.x < area.x + area.width &&
+    bounds.x + bounds.width > area.x &&
+    bounds.y < area.y + area.height &&
+    bounds.y + bounds.height > area.y;
+  return isVisible ? bounds : { width: bounds.width, height: bounds.height };
+}
+
+function createWindow(): BrowserWindow {
+  const created = new BrowserWindow({
+    ...startingBounds(),
+    minWidth: 900,
+    minHeight: 560,
+    title: 'Patchbay',
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#17171b' : '#ffffff',
+    webPreferences: {
+      preload: join(PACKAGE_ROOT, 'dist', 'preload.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
+  });
+  if (readPreferences().maximized) created.maximize();
+  created.on('close', () => savePreferences({ bounds: created.getNormalBounds(), maximized: created.isMaximized() }));
+  created.on('closed', () => {
+    window = undefined;
+  });
+  // Connections live in this process, so a page that crashed only needs loading again.
+  created.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason !== 'clean-exit' && reason !== 'launch-failed') created.webContents.reload();
+  });
+  void created.loadURL(APP_URL);
+  return created;
+}
+
+export function showWindow(): void {
+  if (!window) window = createWindow();
+  else if (window.isMinimized()) window.restore();
+  else window.focus();
+}
