@@ -177,8 +177,8 @@ function cut(text: string, start: number, end: number): string {
   return splice(text, before, after + (text.startsWith('\r\n', after) ? 2 : 1));
 }
 
-/** Removes the value at `path`, if there is one. A repeated key goes everywhere, or the earlier value would return. */
-export function removeMember(text: string, path: JsonPath): string {
+/** Removes the value at `path`, if there is one; of a repeated key, only the last. */
+export function removeLastMember(text: string, path: JsonPath): string {
   const strict = toStrict(text);
   const parent = findMember(strict, path.slice(0, -1));
   const members = parent ? membersOf(strict, parent.start) : [];
@@ -197,7 +197,13 @@ export function removeMember(text: string, path: JsonPath): string {
   }
   const inside = skipSpace(edited, parent.start + 1);
   if (members.length === 1 && /[}\]]/.test(edited.charAt(inside))) edited = splice(edited, parent.start + 1, inside);
-  return members.some((other) => other !== member && other.key === member.key) ? removeMember(edited, path) : edited;
+  return edited;
+}
+
+/** Removes the value at `path`, if there is one. A repeated key goes everywhere, or the earlier value would return. */
+export function removeMember(text: string, path: JsonPath): string {
+  const edited = removeLastMember(text, path);
+  return edited === text || typeof path.at(-1) === 'number' ? edited : removeMember(edited, path);
 }
 
 /** Changes only the key of the member at `path`, if there is one. */

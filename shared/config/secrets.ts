@@ -42,7 +42,7 @@ const BEARER = /\bBearer\s+(?<value>[\w.~+/=-]{6,})/dg;
 const PAIRS = [
   /(?<![\w.-])(?<name>[\w.-]+)=["']?(?=(?<value>[^\s&;"'#]{1,4096}))/dg,
   /"(?<name>[\w.-]+)"\s*:\s*"(?<value>(?:[^"\\]|\\.)+)"/dg,
-  /(?<!\S)(?<name>--[\w-]+) +["']?(?<value>[^\s"'-][^\s"']*)/dg,
+  /(?<![\w-])(?<name>--[\w-]+)(?: +["']?|",\s*")(?<value>[^\s"'-][^\s"']*)/dg,
 ];
 /** A whole argument such as `--token=…`, `TOKEN=…` or `Authorization: …`, whose value may hold any character. */
 const NAMED_ARGUMENT = /^(?:--[\w-]+=(?=[\w-]+[=:][^=]))?([\w.-]+)(?:=|:(?!\/\/) *)/;

@@ -2,23 +2,29 @@
 import { PatchbayError } from '../errors.ts';
 import { stringifyJson } from '../json/exact.ts';
 import { isObject, RawJson } from '../json/value.ts';
+import { suggestNames } from '../near-names.ts';
 import { type ConfigDocument, type LocatedEntry, readConfigDocument } from './config-document.ts';
 import { normalizeEntry } from './entry.ts';
 import { toEntry, updateEntry } from './entry-writer.ts';
-import { insertMember, memberText, patchMember, removeMember, renameMember, setMember } from './jsonc-edit.ts';
+import { parseJsonc } from './jsonc.ts';
+import {
+  insertMember,
+  memberText,
+  patchMember,
+  removeLastMember,
+  removeMember,
+  renameMember,
+  setMember,
+} from './jsonc-edit.ts';
 import type { NamedServer, ServerEntry } from './server-config.ts';
 
 /** What an entry said when someone began to edit it. */
 export type EntryState = Pick<ServerEntry, 'config' | 'problem'>;
 
-const NAMES_SHOWN = 20;
-
 export function findServer(document: ConfigDocument, name: string): LocatedEntry {
   const found = document.servers.get(name);
   if (found) return found;
-  const names = [...document.servers.keys()];
-  const shown = names.slice(0, NAMES_SHOWN).join(', ') + (names.length > NAMES_SHOWN ? ', …' : '');
-  const help = names.length > 0 ? `The servers are: ${shown}.` : 'Add one with "patchbay add".';
+  const help = suggestNames(name, [...document.servers.keys()], 'server');
   throw new PatchbayError('usage', `There is no server named "${name}". ${help}`);
 }
 
@@ -27,6 +33,13 @@ function checkNewName(document: ConfigDocument, name: string): void {
   if (document.servers.has(name)) {
     throw new PatchbayError('conflict', `There is already a server named "${name}". Choose another name.`);
   }
+}
+
+function changedOutside(name: string): PatchbayError {
+  return new PatchbayError(
+    'conflict',
+    `"${name}" was changed in the file while you edited it. Reload it and edit it again.`,
+  );
 }
 
 export function addEntry(text: string, { name, config }: NamedServer): string {
@@ -39,15 +52,13 @@ export function addEntry(text: string, { name, config }: NamedServer): string {
 export function editEntry(text: string, name: string, next: Partial<NamedServer>, base?: EntryState): string {
   const document = readConfigDocument(text);
   const { entry, path, written } = findServer(document, name);
-  if (base && stringifyJson(base.config) !== stringifyJson(entry.config)) {
-    throw new PatchbayError(
-      'conflict',
-      `"${name}" was changed in the file while you edited it. Reload it, then edit it again.`,
-    );
-  }
+  if (base && stringifyJson(base.config) !== stringifyJson(entry.config)) throw changedOutside(name);
   let edited = next.config ? patchMember(text, path, updateEntry(written, normalizeEntry(next.config))) : text;
   if (next.name === undefined || next.name === name) return edited;
   checkNewName(document, next.name);
+  edited = renameMember(edited, path, next.name);
+  // The name was used twice, and the toolsets go on meaning the entry that keeps it.
+  if (readConfigDocument(edited).servers.has(name)) return edited;
   for (const [toolset, value] of Object.entries(document.toolsets)) {
     const servers = isObject(value) && isObject(value.servers) ? value.servers : {};
     if (!Object.hasOwn(servers, name)) continue;
@@ -59,7 +70,20 @@ export function editEntry(text: string, name: string, next: Partial<NamedServer>
     }
     edited = renameMember(edited, ['toolsets', toolset, 'servers', name], next.name);
   }
-  return renameMember(edited, path, next.name);
+  return edited;
+}
+
+export function entryText(text: string, name: string): string {
+  return memberText(text, findServer(readConfigDocument(text), name).path) as string;
+}
+
+/** Replaces an entry's text, which was `before`, with the text of a valid entry. */
+export function repairEntry(text: string, name: string, before: string, next: { name: string; text: string }): string {
+  if (entryText(text, name) !== before) throw changedOutside(name);
+  normalizeEntry(parseJsonc(next.text));
+  const { path } = findServer(readConfigDocument(text), name);
+  const value = (memberText(next.text, []) as string).replace(/\r?\n/g, text.includes('\r\n') ? '\r\n' : '\n');
+  return editEntry(setMember(text, path, new RawJson(value)), name, { name: next.name });
 }
 
 /** Works on an invalid entry too. */
@@ -77,10 +101,10 @@ export function duplicateEntry(text: string, name: string, copy: string): string
   return insertMember(text, [...path.slice(0, -1), copy], new RawJson(memberText(text, path) as string), index + 1);
 }
 
-/** `restore` puts the entry back into the text as it is by then. */
+/** Of two entries with one name, the first stays. `restore` puts the entry back into the text as it is by then. */
 export function removeEntry(text: string, name: string): { text: string; restore: (current: string) => string } {
   const { path, index } = findServer(readConfigDocument(text), name);
-  const edited = removeMember(text, path);
+  const edited = removeLastMember(text, path);
   const restore = (current: string): string => {
     if (current === edited) return text;
     if (readConfigDocument(current).servers.has(name)) {

@@ -62,6 +62,12 @@ async function prepareTarget(path: string): Promise<string> {
   return link ? prepareTarget(resolve(folder, link)) : join(folder, basename(path));
 }
 
+/** A rename would replace even a read-only file, and so would root. */
+async function checkWritable(target: string): Promise<void> {
+  if (((await stat(target)).mode & 0o222) === 0) throw new Error('it is read-only. Make it writable first.');
+  await access(target, constants.W_OK);
+}
+
 /** Runs `action` while no other Patchbay process runs one for this file. Not re-entrant. */
 export async function withFileLock<Result>(path: string, action: (target: string) => Promise<Result>): Promise<Result> {
   const { lock } = await import('proper-lockfile');
@@ -97,8 +103,7 @@ export async function updateTextFile(
     const after = await change(before);
     if (after === before) return after;
     try {
-      // A rename would replace even a read-only file.
-      if (before !== undefined) await access(target, constants.W_OK);
+      if (before !== undefined) await checkWritable(target);
       // Editors and agents do not take our lock.
       if ((await readTextFile(path)) !== before) {
         throw new PatchbayError('conflict', `${path} was changed by another program just now. Try again.`);

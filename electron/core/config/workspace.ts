@@ -11,8 +11,10 @@ import {
   duplicateEntry,
   type EntryState,
   editEntry,
+  entryText,
   findServer,
   removeEntry,
+  repairEntry,
 } from '../../../shared/config/server-edits.ts';
 import type { WorkspaceSnapshot } from '../../../shared/config/workspace-snapshot.ts';
 import { messageOf, PatchbayError, toFailure } from '../../../shared/errors.ts';
@@ -130,6 +132,16 @@ export class Workspace extends EventEmitter<{ change: [snapshot: WorkspaceSnapsh
     base: EntryState | undefined = this.document.servers.get(name)?.entry,
   ): Promise<void> {
     return this.edit((text) => editEntry(text, name, next, base));
+  }
+
+  /** The entry as written, for repairing an invalid one. */
+  async serverText(name: string): Promise<string> {
+    return entryText((await readTextFile(this.path)) ?? '', name);
+  }
+
+  /** Refuses with `conflict` if the entry's text is no longer `before`. */
+  repairServer(name: string, before: string, next: { name: string; text: string }): Promise<void> {
+    return this.edit((text) => repairEntry(text, name, before, next));
   }
 
   /** Returns the name of the copy. */

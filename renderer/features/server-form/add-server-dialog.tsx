@@ -1,5 +1,164 @@
-import type { ReactNode } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { type FormEvent, type ReactNode, useId, useRef, useState } from 'react';
+import { type Pasted, parsePaste } from '../../../shared/config/paste.ts';
+import { freeName } from '../../../shared/config/secret-names.ts';
+import { findSecrets } from '../../../shared/config/secrets.ts';
+import type { NamedServer } from '../../../shared/config/server-config.ts';
+import { describeTarget } from '../../../shared/config/server-summary.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { plural } from '../../../shared/format.ts';
+import { Button } from '../../components/button.tsx';
+import { Dialog } from '../../components/dialog.tsx';
+import { Field } from '../../components/field.tsx';
+import { Checkbox, Textarea } from '../../components/inputs.tsx';
+import { Notice } from '../../components/states.tsx';
+import { invoke } from '../../ipc.ts';
+import { showServer } from '../../navigation.ts';
+import { useWorkspace } from '../server/queries.ts';
+import { EMPTY_DRAFT, readDraft, toDraft } from './draft.ts';
+import { submitOnEnter } from './masked-text.tsx';
+import { StoreChoice } from './secret-controls.tsx';
+import { ServerFields } from './server-fields.tsx';
 
-export function AddServerDialog(_props: { onClose: () => void }): ReactNode {
-  return null;
+/** Fills the form as text arrives. Text that was understood is cleared on leaving, since it may hold secrets. */
+function PasteBox({
+  onText,
+  onPasted,
+}: {
+  onText: (text: string) => string | undefined;
+  onPasted: () => void;
+}): ReactNode {
+  const [text, setText] = useState('');
+  const [error, setError] = useState<string>();
+  return (
+    <Field label="Paste from a README" error={error}>
+      {(control) => (
+        <Textarea
+          {...control}
+          placeholder="A command line, a URL, a JSON snippet or an install link"
+          value={text}
+          onChange={({ target: { value }, nativeEvent }) => {
+            const problem = value.trim() ? onText(value) : undefined;
+            const isTaken = !problem && (nativeEvent as InputEvent).inputType === 'insertFromPaste';
+            setError(problem);
+            setText(isTaken ? '' : value);
+            if (isTaken) onPasted();
+          }}
+          onBlur={() => error || setText('')}
+          onKeyDown={error ? undefined : submitOnEnter}
+          className="wrap-anywhere max-h-40 min-h-12 border-line-strong border-dashed bg-sunken font-mono text-sm leading-5 placeholder:font-sans"
+        />
+      )}
+    </Field>
+  );
+}
+
+function ServerChoices({
+  servers,
+  skipped,
+  onSkip,
+}: {
+  servers: NamedServer[];
+  skipped: string[];
+  onSkip: (names: string[]) => void;
+}): ReactNode {
+  return (
+    <div className="flex shrink-0 flex-col divide-y rounded-md border">
+      {servers.map(({ name, config }) => (
+        <Checkbox
+          key={name}
+          aria-label={name}
+          checked={!skipped.includes(name)}
+          onChange={({ target }) => onSkip(target.checked ? skipped.filter((it) => it !== name) : [...skipped, name])}
+          className="px-3 py-1.5"
+        >
+          <span className="max-w-48 shrink-0 truncate font-medium">{name}</span>
+          <code className="truncate text-muted">{describeTarget(config)}</code>
+        </Checkbox>
+      ))}
+    </div>
+  );
+}
+
+export function AddServerDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const formId = useId();
+  const addButton = useRef<HTMLButtonElement>(null);
+  const taken = useWorkspace()?.servers.map(({ name }) => name) ?? [];
+  const [draft, setDraft] = useState(EMPTY_DRAFT);
+  const [pasted, setPasted] = useState<Pasted>();
+  const [skipped, setSkipped] = useState<string[]>([]);
+  const [storeSecrets, setStoreSecrets] = useState(true);
+  const [attempted, setAttempted] = useState(false);
+  const add = useMutation({
+    mutationFn: (servers: NamedServer[]) => invoke('config.add', { servers, storeSecrets }),
+    onSuccess: (_result, [first]) => {
+      if (first) showServer(first.name, 'tools');
+      onClose();
+    },
+  });
+
+  /** Returns why the text holds no server, if so. */
+  const fill = (text: string): string | undefined => {
+    try {
+      const found = parsePaste(text);
+      const names = new Set(taken);
+      for (const server of found.servers) {
+        server.name = freeName(server.name, (name) => names.has(name));
+        names.add(server.name);
+      }
+      const filled = toDraft(found.servers[0] as NamedServer);
+      const isNameTyped = draft.name !== '' && draft.name !== pasted?.servers[0]?.name;
+      setDraft(isNameTyped ? { ...filled, name: draft.name } : filled);
+      setPasted(found);
+      setSkipped([]);
+      return undefined;
+    } catch (error) {
+      return messageOf(error);
+    }
+  };
+
+  const several = pasted && pasted.servers.length > 1 ? pasted.servers : undefined;
+  const { server, errors } = readDraft(draft, taken);
+  const servers = several?.filter(({ name }) => !skipped.includes(name)) ?? (server ? [server] : []);
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    setAttempted(true);
+    if (servers.length > 0 && (several || !errors.name) && !add.isPending) add.mutate(servers);
+  };
+  const problem = add.error?.message ?? (attempted && errors.form);
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button ref={addButton} type="submit" form={formId} variant="primary" disabled={several && servers.length === 0}>
+        {several ? `Add ${plural(servers.length, 'server')}` : 'Add'}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Add a server" onClose={onClose} footer={footer} flush>
+      <form id={formId} onSubmit={submit} className="flex flex-col gap-3 overflow-auto p-4">
+        <PasteBox onText={fill} onPasted={() => addButton.current?.focus()} />
+        {pasted && pasted.notes.length > 0 && <Notice tone="warn">{pasted.notes.join('\n')}</Notice>}
+        {several ? (
+          <ServerChoices servers={several} skipped={skipped} onSkip={setSkipped} />
+        ) : (
+          <ServerFields
+            draft={draft}
+            errors={attempted ? errors : { name: errors.name }}
+            suggestedName={server?.name}
+            onChange={setDraft}
+            onPasteServer={(text) => !fill(text)}
+          />
+        )}
+      </form>
+      <div className="flex flex-col gap-2 px-4 pb-3 empty:hidden">
+        <StoreChoice
+          secrets={servers.flatMap(({ config }) => findSecrets(config))}
+          checked={storeSecrets}
+          onChange={setStoreSecrets}
+        />
+        {problem && <Notice tone="bad">{problem}</Notice>}
+      </div>
+    </Dialog>
+  );
 }

@@ -1,5 +1,152 @@
-import type { ReactNode } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import { type FormEvent, type ReactNode, useId, useState } from 'react';
+import { create } from 'zustand';
+import { parsePaste } from '../../../shared/config/paste.ts';
+import { newSecrets } from '../../../shared/config/secrets.ts';
+import type { NamedServer, ServerConfig, ServerEntry } from '../../../shared/config/server-config.ts';
+import { Button } from '../../components/button.tsx';
+import { Notice } from '../../components/states.tsx';
+import { toast } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
+import { showServer } from '../../navigation.ts';
+import { useWorkspace } from '../server/queries.ts';
+import { type Draft, readDraft, toDraft } from './draft.ts';
+import { RepairForm } from './repair-form.tsx';
+import { PlainSecretsNotice, StoreChoice, UsedSecrets } from './secret-controls.tsx';
+import { ServerFields } from './server-fields.tsx';
+import { SettingsFrame } from './settings-frame.tsx';
 
-export function ServerSettings(_props: { server: string }): ReactNode {
-  return null;
+interface Edit {
+  draft: Draft;
+  /** The config at the first keystroke. */
+  base: ServerConfig;
+}
+
+/** Unsaved edits by server, so that a look at another tab loses nothing. */
+const useEdits = create<{ edits: Map<string, Edit | undefined> }>(() => ({ edits: new Map() }));
+
+function setEdit(server: string, edit?: Edit): void {
+  useEdits.setState(({ edits }) => ({ edits: new Map(edits).set(server, edit) }));
+}
+
+const isSame = (a: Draft, b: Draft): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+function EditForm({ entry, config, taken }: { entry: ServerEntry; config: ServerConfig; taken: string[] }): ReactNode {
+  const { name } = entry;
+  const formId = useId();
+  const edit = useEdits(({ edits }) => edits.get(name));
+  const saved = toDraft({ name, config });
+  const { draft, base } = edit ?? { draft: saved, base: config };
+  const [storeSecrets, setStoreSecrets] = useState(true);
+  const [notes, setNotes] = useState<string[]>([]);
+  const [attempted, setAttempted] = useState(false);
+  const reset = (): void => {
+    setEdit(name);
+    setNotes([]);
+    setAttempted(false);
+  };
+  const save = useMutation({
+    mutationFn: (next: NamedServer) => {
+      // The form does not hold this, and its button works while there are unsaved edits.
+      const { disabled } = config;
+      return invoke('config.update', {
+        server: name,
+        base: { ...base, disabled },
+        next: { name: next.name, config: { ...next.config, disabled } },
+        storeSecrets,
+      });
+    },
+    onSuccess: (_result, next) => {
+      reset();
+      showServer(next.name);
+      toast('Saved');
+    },
+  });
+  const change = (changed: Draft): void => {
+    save.reset();
+    setEdit(name, isSame(changed, saved) ? undefined : { draft: changed, base });
+  };
+  const fill = (text: string): boolean => {
+    try {
+      const { servers, notes } = parsePaste(text);
+      const { type, command, args, env, cwd, url, headers } = toDraft(servers[0] as NamedServer);
+      const merged = {
+        env: [...new Map([...draft.env, ...env])],
+        headers: [...new Map([...draft.headers, ...headers])],
+      };
+      change({ ...draft, ...merged, type, command, args, url, cwd: cwd || draft.cwd });
+      setNotes(servers.length > 1 ? [...notes, 'Only the first of the pasted servers was used.'] : notes);
+      return true;
+    } catch {
+      return false;
+    }
+  };
+
+  const { server, errors } = readDraft(draft, taken);
+  const isStale = !save.isPending && !isSame(toDraft({ name, config: base }), saved);
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    setAttempted(true);
+    if (edit && server && !errors.name && !isStale && !save.isPending) save.mutate(server);
+  };
+  const problem = save.error?.message ?? (attempted && errors.form);
+  const staleActions = (
+    <>
+      <Button size="small" onClick={reset}>
+        Load the file's
+      </Button>
+      <Button size="small" onClick={() => setEdit(name, { draft, base: config })}>
+        Keep mine
+      </Button>
+    </>
+  );
+  const notices = (
+    <>
+      {isStale && (
+        <Notice tone="warn" action={staleActions}>
+          This server was changed in the file while you edited it.
+        </Notice>
+      )}
+      <StoreChoice
+        secrets={server ? newSecrets(server.config, base) : []}
+        checked={storeSecrets}
+        onChange={setStoreSecrets}
+      />
+      {problem && <Notice tone="bad">{problem}</Notice>}
+    </>
+  );
+  const actions = (
+    <>
+      <Button type="submit" form={formId} variant="primary" disabled={!edit || isStale}>
+        Save
+      </Button>
+      <Button disabled={!edit} onClick={reset}>
+        Revert
+      </Button>
+    </>
+  );
+  return (
+    <SettingsFrame entry={entry} actions={actions} notices={notices}>
+      {!edit && <PlainSecretsNotice server={name} config={config} />}
+      {notes.length > 0 && <Notice tone="warn">{notes.join('\n')}</Notice>}
+      <form id={formId} onSubmit={submit} className="flex flex-col gap-3">
+        <ServerFields
+          draft={draft}
+          errors={attempted ? errors : { name: errors.name }}
+          suggestedName={server?.name}
+          onChange={change}
+          onPasteServer={fill}
+        />
+      </form>
+      <UsedSecrets config={config} />
+    </SettingsFrame>
+  );
+}
+
+export function ServerSettings({ server }: { server: string }): ReactNode {
+  const entries = useWorkspace()?.servers ?? [];
+  const entry = entries.find(({ name }) => name === server);
+  if (!entry?.config) return entry && <RepairForm entry={entry} />;
+  const taken = entries.map(({ name }) => name).filter((name) => name !== server);
+  return <EditForm entry={entry} config={entry.config} taken={taken} />;
 }

@@ -1,0 +1,136 @@
+/** What the server form holds: every field as the text that was typed. */
+import { isHttpUrl, normalizeEntry } from '../../../shared/config/entry.ts';
+import type { NamedServer, ServerConfig } from '../../../shared/config/server-config.ts';
+import { suggestServerName } from '../../../shared/config/server-summary.ts';
+import { joinWords, splitWords } from '../../../shared/config/shell-words.ts';
+import { messageOf } from '../../../shared/errors.ts';
+
+export type Pair = [name: string, value: string];
+
+export const EMPTY_DRAFT = {
+  name: '',
+  type: 'stdio' as ServerConfig['type'],
+  command: '',
+  args: '',
+  env: [] as Pair[],
+  cwd: '',
+  url: '',
+  headers: [] as Pair[],
+  startupSeconds: '',
+  idleSeconds: '',
+  protocol: '',
+  roots: '',
+  caFile: '',
+  clientId: '',
+  clientSecret: '',
+  clientMetadataUrl: '',
+  scopes: '',
+  grant: '',
+  callbackPort: '',
+};
+
+export type Draft = typeof EMPTY_DRAFT;
+export type TextKey = Exclude<keyof Draft, 'type' | 'env' | 'headers'>;
+
+/** `form` is a problem that belongs to no one field. */
+export type DraftErrors = Partial<Record<keyof Draft | 'form', string>>;
+
+export function toDraft({ name, config }: NamedServer): Draft {
+  const seconds = (ms?: number): string => (ms ? String(ms / 1000) : '');
+  const common = {
+    ...EMPTY_DRAFT,
+    name,
+    type: config.type,
+    startupSeconds: seconds(config.startupTimeoutMs),
+    idleSeconds: seconds(config.idleTimeoutMs),
+    protocol: config.protocol ?? '',
+    roots: joinWords(config.roots ?? []),
+  };
+  if (config.type === 'stdio') {
+    const { command, args, env, cwd = '' } = config;
+    return { ...common, command, args: joinWords(args), env: Object.entries(env), cwd };
+  }
+  const { url, headers, caFile = '', oauth: { scopes = [], callbackPort = '', ...oauth } = {} } = config;
+  return {
+    ...common,
+    ...oauth,
+    url,
+    headers: Object.entries(headers),
+    caFile,
+    scopes: scopes.join(' '),
+    callbackPort: String(callbackPort),
+  };
+}
+
+function toMs(seconds: string): number | undefined {
+  if (!seconds.trim()) return undefined;
+  const ms = Math.round(Number(seconds) * 1000);
+  if (ms > 0) return ms;
+  throw new Error('Enter seconds, such as 30 or 0.5.');
+}
+
+function toMap(pairs: Pair[]): Record<string, string> {
+  const filled = pairs.filter(([name, value]) => name || value).map(([name, value]): Pair => [name.trim(), value]);
+  if (filled.some(([name]) => !name)) throw new Error('A value has no name.');
+  const repeated = filled.find(([name], index) => filled.findIndex(([other]) => other === name) < index);
+  if (repeated) throw new Error(`${repeated[0]} is listed twice.`);
+  return Object.fromEntries(filled);
+}
+
+/** A whole command line typed as the command is split, unless it starts with a path, which may hold spaces. */
+function toArgv(command: string, args: string): string[] {
+  if (!command.trim()) throw new Error('Enter the program that starts the server.');
+  return /^\s*[\w.-]+\s+\S/.test(command) && !args.trim() ? splitWords(command) : [command.trim()];
+}
+
+function toUrl(url: string): string {
+  if (url.includes('${') || isHttpUrl(url.trim())) return url;
+  throw new Error('Enter a full address that starts with http:// or https://.');
+}
+
+/** The server that a draft stands for, or else what is wrong with it. `taken` are the other servers' names. */
+export function readDraft(draft: Draft, taken: string[]): { server?: NamedServer; errors: DraftErrors } {
+  const errors: DraftErrors = {};
+  const field = <Key extends keyof Draft, Value>(
+    key: Key,
+    convert: (typed: Draft[Key]) => Value,
+  ): Value | undefined => {
+    try {
+      return convert(draft[key]);
+    } catch (error) {
+      errors[key] = messageOf(error);
+      return undefined;
+    }
+  };
+  const optional = (key: TextKey): string | undefined => draft[key].trim() || undefined;
+  const local = () => ({
+    command: field('command', (command) => toArgv(command, draft.args)),
+    args: field('args', splitWords),
+    env: field('env', toMap),
+    cwd: optional('cwd'),
+  });
+  const oauthKeys = ['clientId', 'clientSecret', 'clientMetadataUrl', 'scopes', 'grant', 'callbackPort'] as const;
+  const remote = () => ({
+    url: field('url', toUrl),
+    headers: field('headers', toMap),
+    caFile: optional('caFile'),
+    oauth: Object.fromEntries(oauthKeys.map((key) => [key, optional(key)])),
+  });
+  const entry = {
+    type: draft.type,
+    ...(draft.type === 'stdio' ? local() : remote()),
+    startupTimeoutMs: field('startupSeconds', toMs),
+    idleTimeoutMs: field('idleSeconds', toMs),
+    protocol: optional('protocol'),
+    roots: optional('roots') && field('roots', splitWords),
+  };
+  if (Object.keys(errors).length > 0) return { errors };
+  try {
+    const config = normalizeEntry(entry);
+    const name = draft.name.trim() || suggestServerName(config);
+    if (taken.includes(name)) errors.name = `There is already a server named "${name}".`;
+    return { server: { name, config }, errors };
+  } catch (error) {
+    return { errors: { form: messageOf(error) } };
+  }
+}

@@ -1,0 +1,120 @@
+import { KeyRound } from 'lucide-react';
+import { type FormEvent, type ReactNode, useState } from 'react';
+import { STORE_NAMES } from '../../../shared/config/secret-names.ts';
+import { type FoundSecret, findSecrets } from '../../../shared/config/secrets.ts';
+import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import { referencesIn, textsOf } from '../../../shared/config/variables.ts';
+import { Badge } from '../../components/badge.tsx';
+import { Button } from '../../components/button.tsx';
+import { Section } from '../../components/details.tsx';
+import { Checkbox, Input } from '../../components/inputs.tsx';
+import { Notice } from '../../components/states.tsx';
+import { attempt, toast } from '../../components/toast.tsx';
+import { invoke, refresh, useIpcQuery } from '../../ipc.ts';
+
+const namesOf = (secrets: FoundSecret[]): string =>
+  new Intl.ListFormat('en').format(new Set(secrets.map(({ label }) => label)));
+
+/** The keychain is asked for only once there is a secret to keep. */
+function useStoreName(enabled: boolean): string {
+  const kind = useIpcQuery('config.secretStore', undefined, { enabled }).data;
+  return kind ? STORE_NAMES[kind] : 'the secret store';
+}
+
+/** Whether the secrets that were just entered go to the secret store. */
+export function StoreChoice({
+  secrets,
+  checked,
+  onChange,
+}: {
+  secrets: FoundSecret[];
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}): ReactNode {
+  const store = useStoreName(secrets.length > 0);
+  if (secrets.length === 0) return null;
+  return (
+    <Checkbox
+      checked={checked}
+      onChange={(event) => onChange(event.target.checked)}
+      className="shrink-0 rounded-md bg-sunken px-3 py-1.5"
+    >
+      <span className="wrap-anywhere">
+        Keep {namesOf(secrets)} in {store}, not in mcp.json
+      </span>
+    </Checkbox>
+  );
+}
+
+export function PlainSecretsNotice({ server, config }: { server: string; config: ServerConfig }): ReactNode {
+  const secrets = findSecrets(config);
+  const store = useStoreName(secrets.length > 0);
+  if (secrets.length === 0) return null;
+  const move = async (): Promise<void> => {
+    await invoke('config.moveSecrets', { server });
+    toast(`Moved ${namesOf(secrets)} to ${store}`);
+  };
+  const action = (
+    <Button size="small" onClick={() => attempt(move())}>
+      Move to secret store
+    </Button>
+  );
+  return (
+    <Notice tone="warn" action={action}>
+      The file holds {namesOf(secrets)} as plain text.
+    </Notice>
+  );
+}
+
+function SecretRow({ name, isSet }: { name: string; isSet: boolean }): ReactNode {
+  const [value, setValue] = useState('');
+  const store = useStoreName(value !== '');
+  const save = async (event: FormEvent): Promise<void> => {
+    event.preventDefault();
+    await invoke('config.setSecret', { name, value });
+    setValue('');
+    refresh('config.secretNames');
+    toast(`Stored ${name} in ${store}. It applies from the next connection.`);
+  };
+  return (
+    <form
+      onSubmit={(event) => attempt(save(event))}
+      className="grid grid-cols-[minmax(0,1fr)_minmax(0,1fr)_auto] items-center gap-1.5"
+    >
+      <span className="flex min-w-0 items-center gap-2">
+        <KeyRound size={14} aria-hidden className="shrink-0 text-muted" />
+        <code className="truncate">{name}</code>
+        {!isSet && <Badge tone="warn">Not set</Badge>}
+      </span>
+      <Input
+        type="password"
+        aria-label={`Secret ${name}`}
+        placeholder={isSet ? 'Replace the stored value' : 'Enter its value'}
+        value={value}
+        onChange={(event) => setValue(event.target.value)}
+      />
+      <Button type="submit" disabled={!value}>
+        Store
+      </Button>
+    </form>
+  );
+}
+
+/** The stored secrets that a server refers to. */
+export function UsedSecrets({ config }: { config: ServerConfig }): ReactNode {
+  const references = textsOf(config).flatMap(({ text }) => referencesIn(text));
+  const used = [...new Set(references.flatMap(({ kind, name }) => (kind === 'secret' ? name : [])))];
+  return used.length > 0 && <SecretRows key={used.join()} used={used} />;
+}
+
+function SecretRows({ used }: { used: string[] }): ReactNode {
+  // The command may have changed the store, and no event says so.
+  const stored = useIpcQuery('config.secretNames', undefined, { staleTime: 0, gcTime: 0 }).data;
+  return (
+    <Section title="Secrets">
+      {used.map((name) => (
+        <SecretRow key={name} name={name} isSet={stored?.includes(name) ?? true} />
+      ))}
+    </Section>
+  );
+}

@@ -1,0 +1,162 @@
+import { type ClipboardEvent, type ComponentProps, type ReactNode, useState } from 'react';
+import { Segmented } from '../../components/choices.tsx';
+import { Field } from '../../components/field.tsx';
+import { Input, Select } from '../../components/inputs.tsx';
+import type { Draft, DraftErrors, TextKey } from './draft.ts';
+import { MaskedText } from './masked-text.tsx';
+import { PairList } from './pair-list.tsx';
+
+interface ServerFieldsProps {
+  draft: Draft;
+  errors: DraftErrors;
+  /** The name that the server gets if none is typed. */
+  suggestedName?: string;
+  onChange: (draft: Draft) => void;
+  /** Offered text that looks like a whole server. Returns whether it was taken. */
+  onPasteServer: (text: string) => boolean;
+}
+
+const TRANSPORTS = [
+  { value: 'stdio', label: 'stdio' },
+  { value: 'http', label: 'HTTP' },
+  { value: 'sse', label: 'SSE' },
+] as const;
+const ERAS = { '': 'Negotiate', modern: '2026-07-28', legacy: '2025-11-25 or earlier' };
+const GRANTS = { '': 'Default', authorization_code: 'Browser sign-in', client_credentials: 'Client credentials' };
+const ADVANCED: TextKey[] = [
+  'startupSeconds',
+  'idleSeconds',
+  'protocol',
+  'roots',
+  'caFile',
+  'clientId',
+  'clientSecret',
+  'clientMetadataUrl',
+  'scopes',
+  'grant',
+  'callbackPort',
+];
+
+/** More than a program: JSON, a link, or a command line that does not start with a path that may hold spaces. */
+const WHOLE_SERVER = /^\s*(?:[{`]|"[^"]*"\s*\S|[a-z-]{4,}:|[^\s\\/]+\s+\S|\S+\s+-)/;
+
+export function ServerFields({ draft, errors, suggestedName, onChange, onPasteServer }: ServerFieldsProps): ReactNode {
+  const [showAdvanced, setShowAdvanced] = useState(() => ADVANCED.some((key) => draft[key]));
+  const set = (change: Partial<Draft>): void => onChange({ ...draft, ...change });
+  const onPaste = (event: ClipboardEvent<HTMLTextAreaElement>): void => {
+    const { value, selectionStart, selectionEnd } = event.currentTarget;
+    const pasted = event.clipboardData.getData('text');
+    const replacesAll = selectionEnd - selectionStart === value.length;
+    const isOwnUrl = draft.type !== 'stdio' && /^\s*https?:\S+\s*$/.test(pasted);
+    if (replacesAll && !isOwnUrl && WHOLE_SERVER.test(pasted) && onPasteServer(pasted)) event.preventDefault();
+  };
+  const text = (
+    key: TextKey,
+    label: string,
+    { hint, ...props }: { hint?: string } & Partial<ComponentProps<typeof MaskedText>> = {},
+  ) => (
+    <Field label={label} hint={hint} error={errors[key]}>
+      {(control) => (
+        <MaskedText
+          {...control}
+          {...props}
+          holder={key}
+          value={draft[key]}
+          onChange={(value) => set({ [key]: value })}
+        />
+      )}
+    </Field>
+  );
+  const choice = (key: TextKey, label: string, options: Record<string, string>) => (
+    <Field label={label}>
+      {(control) => (
+        <Select {...control} value={draft[key]} onChange={(event) => set({ [key]: event.target.value })}>
+          {Object.entries(options).map(([value, title]) => (
+            <option key={value} value={value}>
+              {title}
+            </option>
+          ))}
+        </Select>
+      )}
+    </Field>
+  );
+  return (
+    <>
+      <div className="grid grid-cols-[minmax(0,1fr)_auto] gap-3">
+        <Field label="Name" error={errors.name}>
+          {(control) => (
+            <Input
+              {...control}
+              name="name"
+              placeholder={suggestedName}
+              value={draft.name}
+              onChange={(event) => set({ name: event.target.value })}
+            />
+          )}
+        </Field>
+        <div className="flex flex-col gap-1">
+          <span className="font-medium">Transport</span>
+          <Segmented
+            label="Transport"
+            options={TRANSPORTS}
+            value={draft.type}
+            onChange={(type) => set({ type })}
+            className="h-7! text-sm! *:px-3"
+          />
+        </div>
+      </div>
+      {draft.type === 'stdio' ? (
+        <>
+          {text('command', 'Command', { placeholder: 'npx', onPaste })}
+          {text('args', 'Arguments', { hint: 'Separated by spaces. Put quotes around one that contains a space.' })}
+          <PairList
+            label="Environment"
+            noun="Variable"
+            pairs={draft.env}
+            error={errors.env}
+            onChange={(env) => set({ env })}
+          />
+          {text('cwd', 'Working folder', { placeholder: 'The folder of this mcp.json' })}
+        </>
+      ) : (
+        <>
+          {text('url', 'URL', { placeholder: 'https://example.com/mcp', onPaste })}
+          <PairList
+            label="Headers"
+            noun="Header"
+            pairs={draft.headers}
+            error={errors.headers}
+            onChange={(headers) => set({ headers })}
+          />
+        </>
+      )}
+      <details
+        open={showAdvanced || ADVANCED.some((key) => errors[key])}
+        onToggle={(event) => setShowAdvanced(event.currentTarget.open)}
+      >
+        <summary className="w-fit rounded-sm text-muted hover:text-ink">Advanced</summary>
+        <div className="mt-3 flex flex-col gap-3">
+          <div className="grid grid-cols-3 gap-3">
+            {text('startupSeconds', 'Start-up timeout', { hint: 'Seconds until it is ready.' })}
+            {text('idleSeconds', 'Idle timeout', { hint: 'Seconds a call may be silent.' })}
+            {choice('protocol', 'Protocol', ERAS)}
+          </div>
+          {text('roots', 'Roots', { hint: 'The folders that the server is told to work in, separated by spaces.' })}
+          {draft.type !== 'stdio' && (
+            <>
+              {text('caFile', 'CA file', { hint: 'A PEM file of certificates to trust for this server.' })}
+              <div className="grid grid-cols-2 gap-3">
+                {text('clientId', 'OAuth client ID')}
+                {text('clientSecret', 'OAuth client secret')}
+                {text('scopes', 'Scopes')}
+                {choice('grant', 'Grant', GRANTS)}
+                {text('clientMetadataUrl', 'Client metadata document')}
+                {text('callbackPort', 'Callback port')}
+              </div>
+            </>
+          )}
+        </div>
+      </details>
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { secretStore } from '../../electron/core/config/secret-store.ts';
+import { patchbay } from '../support/cli.ts';
+import { sandbox } from '../support/setup.ts';
+
+const url = 'https://wiki.example/mcp';
+const run = (...args: string[]) => patchbay(sandbox, args);
+const servers = () => JSON.parse(sandbox.read(sandbox.config)).mcpServers;
+
+test('add, list and remove', async () => {
+  await run('add', 'a', '--env', 'A=x=y', '--', 'npx', '-y', '--json', 'a b');
+  await run('add', 'b', '--url', url, '--header', 'X-Team: a:b');
+  expect(servers()).toEqual({
+    a: { command: 'npx', args: ['-y', '--json', 'a b'], env: { A: 'x=y' } },
+    b: { type: 'http', url, headers: { 'X-Team': 'a:b' } },
+  });
+  expect((await run('list')).stdout).toMatch(/a +stdio +enabled +npx -y --json "a b"\nb +http/);
+  expect((await run('remove', 'a')).code).toBe(0);
+  expect(JSON.parse((await run('list', '--json')).stdout)).toMatchObject([{ name: 'b', url }]);
+});
+
+test('a path relative to where add ran still works', async () => {
+  sandbox.write('server.js', '');
+  await run('add', 'a', '--', 'node', 'server.js');
+  expect(servers().a).toEqual({ command: 'node', args: ['server.js'], cwd: sandbox.home });
+});
+
+test.each([
+  [['add', 'a', '--', 'node'], 'already a server'],
+  [['add', 'b'], 'either a command'],
+  [['add', 'b', '--env', 'A', '--', 'node'], 'NAME=value'],
+  [['add', 'b', '--url', 'wiki.example'], 'http://'],
+  [['add', 'b', '--url', url, '--env', 'A=b'], 'does not apply'],
+  [['remove', 'A'], 'Did you mean "a"'],
+  [['list', '--config', 'typo.json'], 'does not exist'],
+  [['secret', 'set', 'a', 'canary'], 'only the name'],
+  [['secret', 'set', 'a'], 'empty'],
+  [['secret', 'remove', 'a'], 'no secret named'],
+])('%j is refused', async (args, message) => {
+  sandbox.writeServers({ a: { command: 'x' } });
+  expect(await run(...args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+  expect(servers()).toEqual({ a: { command: 'x' } });
+});
+
+test('list flags a bad entry and prints no secret', async () => {
+  sandbox.writeServers({
+    bad: { args: ['canary'] },
+    a: {
+      command: 'x',
+      args: ['--token', 'canary', 'pg://u:canary@h'],
+      env: { ODD: 'canary', D: '${D:-canary}', T: '${secret:a-t}' },
+    },
+    b: { url: `${url}?key=canary`, headers: { 'X-Odd': 'canary' }, oauth: { clientSecret: 'canary' } },
+  });
+  const [table, json] = [await run('list'), await run('list', '--json')];
+  expect(table.stdout).toMatch(/bad +invalid +line 3/);
+  expect(json.stdout).toContain('${secret:a-t}');
+  expect(JSON.stringify([table, json])).not.toContain('canary');
+});
+
+test('secrets are set from stdin, listed by name and removed', async () => {
+  await secretStore.set('oauth:wiki', 'x'.repeat(8000));
+  await patchbay(sandbox, ['secret', 'set', 'wiki'], { stdin: '\uFEFF can\nary\r\n' });
+  await run('add', 'a', '--store-secrets', '-e', 'TOKEN=canary', '--', 'x');
+  expect(servers().a.env).toEqual({ TOKEN: '${secret:a-token}' });
+  expect(await secretStore.get('wiki')).toBe(' can\nary');
+  if (process.platform !== 'win32') expect(statSync(join(sandbox.data, 'secrets.json')).mode & 0o777).toBe(0o600);
+  await run('secret', 'remove', 'a-token');
+  expect(JSON.parse((await run('secret', 'list', '--json')).stdout)).toEqual([{ name: 'wiki', store: 'file' }]);
+});
+
+test('processes that write at once lose nothing', async () => {
+  const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+  await Promise.all(names.map((name) => run('add', name, '--store-secrets', '-e', `TOKEN=${name}`, '--', 'x')));
+  expect(Object.keys(servers()).sort()).toEqual(names);
+  expect(await Promise.all(names.map((name) => secretStore.get(`${name}-token`)))).toEqual(names);
+}, 60_000);
