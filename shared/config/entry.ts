@@ -160,7 +160,7 @@ export function normalizeEntry(entry: unknown): ServerConfig {
     const env = read('env', map) ?? {};
     if (Object.keys(env).some((name) => !/^[^=\0]+$/.test(name))) invalid('A name in "env" is empty or holds "=".');
     const args = [...leading, ...(read('args', list) ?? [])];
-    return defined({ type, command, args, env, cwd: read('cwd', string) || undefined, ...common });
+    return defined({ type, command: command.trim(), args, env, cwd: read('cwd', string) || undefined, ...common });
   }
   if (!url) invalid(`An ${type} server needs a "url".`);
   if (!url.includes('${') && !isHttpUrl(url))

@@ -93,6 +93,7 @@ function syntaxError(text: string): PatchbayError {
   const { offset, error } = errors[0] ?? { offset: 0 };
   const line = lineFinder(text)(offset);
   let hint = (error && SYNTAX_HINTS[printParseErrorCode(error)]) || 'names and strings need double quotes';
+  if (text.startsWith('```', offset)) hint = 'remove the ``` lines around the JSON';
   if (/[“”]/.test(text.charAt(offset))) hint = 'curly quotes must be straight ones (")';
   if (/[^\S \t\r\n]|\u200B/.test(text.charAt(offset))) hint = 'an invisible character must be a plain space';
   return new PatchbayError('config', `Invalid JSON on line ${line}: ${hint}.`, { data: { line } });

@@ -254,6 +254,12 @@ describe('resolving', () => {
     await expect((await openEntry({ command: 'a', args: [reference] })).resolve('s')).rejects.toThrow(message);
   });
 
+  test.skipIf(process.platform === 'win32')('a variable that we lack comes from the login shell', async () => {
+    sandbox.write('.profile', 'export FROM_PROFILE=found');
+    process.env.SHELL = '/bin/sh';
+    expect(await (await open('')).expand('${FROM_PROFILE:-default}')).toBe('found');
+  });
+
   test('lists each secret with a reference that gives it back', async () => {
     await secretStore.set('k', 'stored');
     Object.assign(process.env, { MY_TOKEN: 'variable', PLAIN: 'placed', REGION: 'eu' });

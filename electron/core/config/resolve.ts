@@ -37,7 +37,10 @@ function builtIn(name: string, folder: string): string | undefined {
 
 async function lookUp(name: string): Promise<string | undefined> {
   if (Object.hasOwn(process.env, name)) return process.env[name];
-  return undefined;
+  // An app started from the desktop, or by an agent, lacks what the user's start-up files set.
+  const { loginShellEnv } = await import('../client/login-shell.ts');
+  const env = await loginShellEnv();
+  return Object.hasOwn(env, name) ? env[name] : undefined;
 }
 
 async function valueOf(reference: Reference, context: ExpandContext): Promise<string> {
