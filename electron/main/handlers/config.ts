@@ -1,3 +1,38 @@
+import { checkSecretName } from '../../../shared/config/secret-names.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { secretStore } from '../../core/config/secret-store.ts';
+import { storeSecrets } from '../../core/config/store-secrets.ts';
+import { currentSession } from '../session.ts';
 
-export const handlers: Handlers<'config'> = {};
+const workspace = () => currentSession().workspace;
+const removals: { undo: () => Promise<void> }[] = [];
+
+export const handlers: Handlers<'config'> = {
+  async add({ servers, storeSecrets: store }) {
+    await workspace().addServers(store ? await Promise.all(servers.map((server) => storeSecrets(server))) : servers);
+  },
+
+  async update({ server, base, next, storeSecrets: store }) {
+    await workspace().updateServer(server, store ? await storeSecrets(next, base) : next, { config: base });
+  },
+
+  text: ({ server }) => workspace().serverText(server),
+  repair: ({ server, before, next }) => workspace().repairServer(server, before, next),
+  duplicate: ({ server }) => workspace().duplicateServer(server),
+  setDisabled: ({ server, disabled }) => workspace().setDisabled(server, disabled),
+  remove: async ({ server }) => removals.push(await workspace().removeServer(server)) - 1,
+  undoRemove: ({ id }) => removals[id]?.undo(),
+
+  async moveSecrets({ server }) {
+    const config = workspace().server(server);
+    await workspace().updateServer(server, await storeSecrets({ name: server, config }), { config });
+  },
+
+  secretStore: () => secretStore.kind(),
+  secretNames: async () => (await secretStore.list()).map(({ name }) => name),
+
+  setSecret({ name, value }) {
+    checkSecretName(name);
+    return secretStore.set(name, value);
+  },
+};
