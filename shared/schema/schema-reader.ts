@@ -27,11 +27,11 @@ export function typesOf({ options, types }: Shape): JsonType[] | undefined {
 
 /**
  * Reads the parts of one schema document. It never throws and never fetches: what is broken, remote or circular reads
- * as "anything". The same subschema always gives the same objects.
+ * as "anything".
  */
 export class SchemaReader {
   private readonly shapes = new WeakMap<JsonObject, Shape>();
-  private readonly alternatives = new WeakMap<Shape, Shape[]>();
+  private readonly unions = new WeakMap<unknown[], Shape[]>();
   private named?: Map<string, JsonObject>;
 
   constructor(readonly root: unknown) {}
@@ -71,23 +71,24 @@ export class SchemaReader {
   }
 
   private expand(shape: Shape, depth: number): Shape[] {
-    if (depth > LIMITS.nesting) return [ANYTHING];
-    const known = this.alternatives.get(shape);
-    if (known) return known;
-    this.alternatives.set(shape, []);
+    if (shape.unions.length === 0) return [shape];
     // A title above a union names the whole, and would make its branches look alike.
-    const keywords = shape.unions.length > 0 ? { ...shape.keywords, title: undefined } : shape.keywords;
-    let branches: Shape[] = [{ ...shape, keywords, unions: [] }];
+    let branches: Shape[] = [{ ...shape, keywords: { ...shape.keywords, title: undefined }, unions: [] }];
     for (const union of shape.unions) {
-      const members = union.flatMap((member) => this.expand(this.shape(member), depth + 1));
-      if (branches.length * members.length > MAX_BRANCHES) {
-        branches = [ANYTHING];
-        break;
-      }
+      const members = this.members(union, depth + 1);
+      if (branches.length * members.length > MAX_BRANCHES) return [ANYTHING];
       branches = branches.flatMap((branch) => members.map((member) => mergeShapes(branch, member)));
     }
-    this.alternatives.set(shape, branches);
     return branches;
+  }
+
+  private members(union: unknown[], depth: number): Shape[] {
+    const known = this.unions.get(union);
+    if (known || depth > LIMITS.nesting) return known ?? [ANYTHING];
+    this.unions.set(union, []);
+    const members = union.flatMap((member) => this.expand(this.shape(member), depth));
+    this.unions.set(union, members);
+    return members;
   }
 
   private resolve(ref: string): unknown {
