@@ -1,0 +1,21 @@
+/** Packages the built app for this system, unpacked in `release/`. `--archives` adds its archives and installers. */
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { build } from 'electron-builder';
+import which from 'which';
+import { obtainElectron } from '../electron/cli/app/electron-runtime.ts';
+import { runScript } from './run.ts';
+
+const { values } = parseArgs({ options: { archives: { type: 'boolean' } } });
+
+// Spares the download of electron-builder's own 7-Zip.
+const sevenZip = which.sync('7zz', { nothrow: true });
+if (sevenZip) process.env.ELECTRON_BUILDER_7ZIP_PATH ??= sevenZip;
+
+await runScript(async () => {
+  const executable = await obtainElectron();
+  const electronDist = process.platform === 'darwin' ? join(executable, '../../../..') : dirname(executable);
+  const electronVersion = readFileSync(join(electronDist, 'version'), 'utf8').trim();
+  await build({ dir: !values.archives, publish: 'never', config: { electronDist, electronVersion } });
+});
