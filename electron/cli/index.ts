@@ -6,6 +6,7 @@ import { VERSION } from '../core/paths.ts';
 import { registerAgents } from './commands/agents.ts';
 import { registerBrowse } from './commands/browse.ts';
 import { registerCall } from './commands/call.ts';
+import { registerCompletion } from './commands/completion.ts';
 import { registerDoctor } from './commands/doctor.ts';
 import { registerLint } from './commands/lint.ts';
 import { registerLoad } from './commands/load.ts';
@@ -15,7 +16,7 @@ import { registerServe } from './commands/serve.ts';
 import { registerServers } from './commands/servers.ts';
 import { registerTest } from './commands/test.ts';
 import { EXIT_CODES, EXIT_USAGE } from './exit.ts';
-import { globalOptions } from './options.ts';
+import { examples, globalOptions } from './options.ts';
 import { note } from './output.ts';
 
 const program = new Command('patchbay')
@@ -24,6 +25,15 @@ const program = new Command('patchbay')
   .option('--json', 'print data as JSON')
   .version(VERSION)
   .configureHelp({ showGlobalOptions: true })
+  .addHelpText(
+    'after',
+    examples(
+      'patchbay                                   open the app',
+      'patchbay add files -- npx -y @modelcontextprotocol/server-filesystem .',
+      'patchbay tools files',
+      'patchbay call files list_directory path=.',
+    ),
+  )
   .exitOverride();
 
 // Commands import the core inside their actions, so that each pays only for what it uses.
@@ -38,6 +48,7 @@ registerLogin(program);
 registerServe(program);
 registerTest(program);
 registerLoad(program);
+registerCompletion(program);
 
 // Added last, so that the commands above do not inherit the leniency that lets a mistyped name reach this action.
 program
@@ -46,7 +57,7 @@ program
   .action(async () => {
     const [unknown] = program.args;
     if (unknown !== undefined) {
-      const names = program.commands.map((command) => command.name());
+      const names = program.createHelp().visibleCommands(program).map((command) => command.name());
       throw new PatchbayError('usage', `There is no command "${unknown}". ${suggestNames(unknown, names, 'command')}`);
     }
     const { openApp } = await import('./app/open.ts');

@@ -1,3 +1,32 @@
 import type { Command } from 'commander';
+import { examples, globalOptions } from '../options.ts';
 
-export function registerBrowse(_program: Command): void {}
+const load = () => Promise.all([import('../session.ts'), import('../calls/browse.ts')]);
+
+export function registerBrowse(program: Command): void {
+  const addList = (kind: 'tools' | 'prompts'): Command =>
+    program
+      .command(kind)
+      .description(`list a server's ${kind}`)
+      .argument('<server>')
+      .addHelpText('after', examples(`patchbay ${kind} files`, `patchbay ${kind} files --json | jq -r '.[].name'`))
+      .action(async (server: string) => {
+        const options = globalOptions(program);
+        const [{ withPool }, { showCallables }] = await load();
+        await withPool(options, (pool) => showCallables(pool, server, kind, options.json));
+      });
+
+  addList('tools');
+  program
+    .command('resources')
+    .description("list a server's resources")
+    .argument('<server>')
+    .option('--templates', 'list its resource templates instead')
+    .addHelpText('after', examples('patchbay resources wiki', 'patchbay resources wiki --templates'))
+    .action(async (server: string, { templates }: { templates?: boolean }) => {
+      const options = globalOptions(program);
+      const [{ withPool }, { showResources }] = await load();
+      await withPool(options, (pool) => showResources(pool, server, templates, options.json));
+    });
+  addList('prompts');
+}

@@ -1,0 +1,109 @@
+/** From `KEY=VALUE` words and `--args` to a call's arguments. */
+import { text as readText } from 'node:stream/consumers';
+import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import { parseVerbatim } from '../../../shared/json/exact.ts';
+import { isObject, type JsonObject } from '../../../shared/json/value.ts';
+import { hasType, type JsonType } from '../../../shared/schema/json-type.ts';
+import { SchemaReader, typesOf } from '../../../shared/schema/schema-reader.ts';
+import type { Shape } from '../../../shared/schema/shape.ts';
+
+/** The arguments as typed, before a schema gives them meaning. */
+export interface GivenArguments {
+  /** From `--args`. */
+  base: JsonObject;
+  /** Each key's values, in order. */
+  pairs: Map<string, string[]>;
+}
+
+const TYPE_WORDS: Record<JsonType, string> = {
+  string: 'text',
+  integer: 'an integer',
+  number: 'a number',
+  boolean: 'true or false',
+  object: 'a JSON object',
+  array: 'a JSON array',
+  null: 'null',
+};
+
+/** Checks the syntax, so that a slip costs no connection. `json` may be `-`, for stdin. */
+export async function readArguments(words: string[], json = '{}'): Promise<GivenArguments> {
+  const pairs = new Map<string, string[]>();
+  for (const word of words) {
+    const equals = word.indexOf('=');
+    if (equals < 1) {
+      const hint = word.startsWith('{') ? ' JSON goes after --args.' : '';
+      throw new PatchbayError('usage', `Expected KEY=VALUE, but got "${word}".${hint}`);
+    }
+    const key = word.slice(0, equals);
+    pairs.set(key, [...(pairs.get(key) ?? []), word.slice(equals + 1)]);
+  }
+  return { base: parseObject(json === '-' ? await readText(process.stdin) : json), pairs };
+}
+
+function parseObject(json: string): JsonObject {
+  let value: unknown;
+  try {
+    value = parseVerbatim(json);
+  } catch (error) {
+    throw new PatchbayError('usage', `--args is not valid JSON: ${messageOf(error)}`);
+  }
+  if (isObject(value)) return value;
+  throw new PatchbayError('usage', `--args must be a JSON object, such as '{"path": "notes.md"}'.`);
+}
+
+/** Each value takes its type from the schema, never from its looks. A pair overrides the same key in `--args`. */
+export function typeArguments({ base, pairs }: GivenArguments, schema: unknown): JsonObject {
+  const reader = new SchemaReader(schema);
+  const typed = [...pairs].map(([key, texts]) => [key, typeValues(reader, reader.propertyBranches(key), key, texts)]);
+  return { ...base, ...Object.fromEntries(typed) };
+}
+
+/** An array is one JSON text, or its items one by one under the same key. */
+function typeValues(reader: SchemaReader, branches: Shape[], key: string, texts: string[]): unknown {
+  const array = branches.find(({ types }) => types?.includes('array'));
+  const [first = ''] = texts;
+  if (texts.length === 1) {
+    const value = readAs(branches, first);
+    if (value !== undefined) return value;
+    if (!array || first.trimStart().startsWith('[')) throw mismatch(branches, key, first);
+  }
+  if (!array) throw new PatchbayError('usage', `"${key}" is given ${texts.length} times, but it takes one value.`);
+  return texts.map((text, index) => {
+    const items = reader.branches(array.tuple[index] ?? array.items);
+    const item = readAs(items, text);
+    if (item === undefined) throw mismatch(items, `${key}[${index}]`, text);
+    return item;
+  });
+}
+
+/** Text stays text wherever the schema allows that; else it is JSON of an allowed type. `undefined` if neither. */
+function readAs(branches: Shape[], text: string): unknown {
+  const takesText = ({ options, types }: Shape): boolean =>
+    options ? options.some(({ value }) => value === text) : (types?.includes('string') ?? true);
+  if (branches.length === 0 || branches.some(takesText)) return text;
+  const types = allowedTypes(branches);
+  const value = parseOrSkip(text);
+  if (value !== undefined && types.some((type) => type !== 'string' && hasType(value, type))) return value;
+  // A word that is not among the options is still of the right type. Refusing it is the server's part.
+  return types.includes('string') ? text : undefined;
+}
+
+function allowedTypes(branches: Shape[]): JsonType[] {
+  return [...new Set(branches.flatMap((branch) => typesOf(branch) ?? []))];
+}
+
+function parseOrSkip(text: string): unknown {
+  try {
+    return parseVerbatim(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function mismatch(branches: Shape[], key: string, text: string): PatchbayError {
+  const expected = allowedTypes(branches).map((type) => TYPE_WORDS[type]);
+  return new PatchbayError(
+    'usage',
+    `"${key}" must be ${expected.join(' or ')}, but got "${text}".`,
+  );
+}

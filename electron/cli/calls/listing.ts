@@ -1,0 +1,42 @@
+import { PatchbayError } from '../../../shared/errors.ts';
+import { plural } from '../../../shared/format.ts';
+import type { Listing, ListItems, ListKind } from '../../../shared/mcp/types.ts';
+import { suggestNames } from '../../../shared/near-names.ts';
+import type { Pool } from '../../core/pool/pool.ts';
+import { warn } from '../output.ts';
+
+export const NOUNS: Record<ListKind, string> = {
+  tools: 'tool',
+  resources: 'resource',
+  resourceTemplates: 'resource template',
+  prompts: 'prompt',
+};
+
+/** A server's list, with a warning for whatever is missing from it. */
+export async function readList<Kind extends ListKind>(
+  pool: Pool,
+  server: string,
+  kind: Kind,
+): Promise<Listing<ListItems[Kind]>> {
+  const listing = await pool.list(server, kind);
+  if (listing.partial) warn(`The list of ${NOUNS[kind]}s is incomplete. ${listing.partial}`);
+  if (listing.unusable.length > 0) warn(`Left out ${plural(listing.unusable.length, NOUNS[kind])} with no name or URI.`);
+  return listing;
+}
+
+/** The tool or prompt of this name; `undefined` if it may be in the part of the list that did not arrive. */
+export async function findItem<Kind extends 'tools' | 'prompts'>(
+  pool: Pool,
+  server: string,
+  kind: Kind,
+  name: string,
+): Promise<ListItems[Kind] | undefined> {
+  const { items, partial } = await readList(pool, server, kind);
+  const found = items.find((item) => item.name === name);
+  if (found || partial) return found;
+  const names = items.map((item) => item.name);
+  throw new PatchbayError(
+    'usage',
+    `"${server}" has no ${NOUNS[kind]} named "${name}". ${suggestNames(name, names, NOUNS[kind])}`,
+  );
+}

@@ -1,0 +1,110 @@
+import { runInNewContext } from 'node:vm';
+import type { CallRequest } from '../../../shared/calls/call-request.ts';
+import { stringifyJson } from '../../../shared/json/exact.ts';
+import { sliceJson } from '../../../shared/json/scan.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
+import type { Progress, Tool } from '../../../shared/mcp/types.ts';
+import { suggestNames } from '../../../shared/near-names.ts';
+import type { Problem } from '../../../shared/schema/validate.ts';
+import { wireTextOf } from '../../core/client/wire-text.ts';
+import type { Pool } from '../../core/pool/pool.ts';
+import { EXIT_FAILED } from '../exit.ts';
+import type { GlobalOptions } from '../options.ts';
+import { note, oneLine, print, printJsonText, warn } from '../output.ts';
+import { withPool } from '../session.ts';
+import { type GivenArguments, readArguments, typeArguments } from './arguments.ts';
+import { argumentsOf } from './browse.ts';
+import { describeResult, hasBinary, saveBinary } from './content.ts';
+import { findItem } from './listing.ts';
+
+export interface RunOptions extends GlobalOptions {
+  args?: string;
+  save?: string;
+  task?: boolean;
+  /** In milliseconds. */
+  timeout?: number;
+}
+
+/** A server's `pattern` can backtrack for ever. */
+const CHECK_TIMEOUT_MS = 3000;
+const PROBLEMS_SHOWN = 10;
+
+export async function callTool(server: string, name: string, words: string[], options: RunOptions): Promise<void> {
+  const given = await readArguments(words, options.args);
+  await withPool(options, async (pool, signal) => {
+    const tool = await findItem(pool, server, 'tools', name);
+    if (tool) warnOfStrangers(given, argumentsOf('tools', tool));
+    const argumentsJson = stringifyJson(typeArguments(given, tool?.inputSchema));
+    const task = options.task || tool?.execution?.taskSupport === 'required';
+    const result = await run(pool, { server, method: 'tools/call', name, argumentsJson }, { ...options, task }, signal);
+    if (result.isError === true) {
+      note('The tool reported an error.');
+      process.exitCode = EXIT_FAILED;
+    } else if (tool?.outputSchema) await checkOutput(tool, result);
+  });
+}
+
+export async function readResource(server: string, uri: string, options: RunOptions): Promise<void> {
+  await withPool(options, (pool, signal) => run(pool, { server, method: 'resources/read', name: uri }, options, signal));
+}
+
+/** A prompt's arguments are always text. */
+export async function getPrompt(server: string, name: string, words: string[], options: RunOptions): Promise<void> {
+  const given = await readArguments(words);
+  const argumentsJson = stringifyJson(typeArguments(given, undefined));
+  await withPool(options, async (pool, signal) => {
+    const prompt = await findItem(pool, server, 'prompts', name);
+    if (prompt) warnOfStrangers(given, argumentsOf('prompts', prompt));
+    await run(pool, { server, method: 'prompts/get', name, argumentsJson }, options, signal);
+  });
+}
+
+/** Most servers drop a misspelt argument without a word. */
+function warnOfStrangers({ pairs }: GivenArguments, known: Map<string, boolean>): void {
+  if (known.size === 0) return;
+  for (const key of pairs.keys()) {
+    if (!known.has(key)) warn(`"${key}" is not a listed argument. ${suggestNames(key, [...known.keys()], 'argument')}`);
+  }
+}
+
+async function run(pool: Pool, request: CallRequest, options: RunOptions, signal: AbortSignal): Promise<JsonObject> {
+  let lastStatus = '';
+  const showStatus = (status: string): void => {
+    if (status !== lastStatus) note(oneLine(status));
+    lastStatus = status;
+  };
+  const result = await pool.call(request, {
+    signal,
+    task: options.task,
+    idleTimeoutMs: options.timeout,
+    onProgress: (progress) => showStatus(describeProgress(progress)),
+    onTask: ({ status, statusMessage = '' }) => showStatus(`task ${status} ${statusMessage}`),
+  });
+  if (options.json) printJsonText(sliceJson(wireTextOf(result) ?? '', ['result']) ?? stringifyJson(result));
+  else for (const text of describeResult(result)) print(text);
+  if (options.save) saveBinary(result, options.save);
+  else if (!options.json && hasBinary(result)) note('To keep binary content, add --save FOLDER.');
+  return result;
+}
+
+function describeProgress({ progress, total, message = '' }: Progress): string {
+  return `progress ${progress}${total === undefined ? '' : `/${total}`} ${message}`;
+}
+
+async function checkOutput({ outputSchema }: Tool, { structuredContent }: JsonObject): Promise<void> {
+  if (structuredContent === undefined) return warn('The tool has an outputSchema, but sent no structuredContent.');
+  const { validate } = await import('../../../shared/schema/validate.ts');
+  let problems: Problem[];
+  try {
+    const check = (): Problem[] => validate(outputSchema, structuredContent);
+    problems = runInNewContext('check()', { check }, { timeout: CHECK_TIMEOUT_MS });
+  } catch {
+    return warn('The result was not checked against the outputSchema: that took too long.');
+  }
+  if (problems.length === 0) return;
+  const lines = problems
+    .slice(0, PROBLEMS_SHOWN)
+    .map(({ path, message }) => `  ${['structuredContent', ...path].join('.')}: ${message}`);
+  if (problems.length > PROBLEMS_SHOWN) lines.push(`  and ${problems.length - PROBLEMS_SHOWN} more`);
+  warn(`The result does not match the tool's outputSchema.\n${lines.join('\n')}`);
+}
