@@ -57,7 +57,10 @@ program
   .action(async () => {
     const [unknown] = program.args;
     if (unknown !== undefined) {
-      const names = program.createHelp().visibleCommands(program).map((command) => command.name());
+      const names = program
+        .createHelp()
+        .visibleCommands(program)
+        .map((command) => command.name());
       throw new PatchbayError('usage', `There is no command "${unknown}". ${suggestNames(unknown, names, 'command')}`);
     }
     const { openApp } = await import('./app/open.ts');

@@ -102,8 +102,5 @@ function parseOrSkip(text: string): unknown {
 
 function mismatch(branches: Shape[], key: string, text: string): PatchbayError {
   const expected = allowedTypes(branches).map((type) => TYPE_WORDS[type]);
-  return new PatchbayError(
-    'usage',
-    `"${key}" must be ${expected.join(' or ')}, but got "${text}".`,
-  );
+  return new PatchbayError('usage', `"${key}" must be ${expected.join(' or ')}, but got "${text}".`);
 }

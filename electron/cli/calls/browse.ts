@@ -22,7 +22,12 @@ const cell = (value: unknown): string => textOf(value) ?? '';
 /** Longer argument lists would push every description off the screen. */
 const ARGUMENTS_WIDTH = 48;
 
-export async function showCallables(pool: Pool, server: string, kind: 'tools' | 'prompts', json?: boolean): Promise<void> {
+export async function showCallables(
+  pool: Pool,
+  server: string,
+  kind: 'tools' | 'prompts',
+  json?: boolean,
+): Promise<void> {
   const { items } = await readList(pool, server, kind);
   if (json) return printJson(items);
   if (items.length === 0) return note(`"${server}" has no ${NOUNS[kind]}s.`);
@@ -39,9 +44,16 @@ export async function showResources(pool: Pool, server: string, templates?: bool
   const { items } = await readList(pool, server, kind);
   if (json) return printJson(items);
   if (items.length === 0) {
-    return note(`"${server}" has no ${NOUNS[kind]}s.${templates ? '' : ' --templates lists those that take variables.'}`);
+    return note(
+      `"${server}" has no ${NOUNS[kind]}s.${templates ? '' : ' --templates lists those that take variables.'}`,
+    );
   }
-  const rows = items.map((item) => [templates ? item.uriTemplate : item.uri, item.name, item.mimeType, item.description]);
+  const rows = items.map((item) => [
+    templates ? item.uriTemplate : item.uri,
+    item.name,
+    item.mimeType,
+    item.description,
+  ]);
   printTable(
     [templates ? 'template' : 'uri', 'name', 'type', 'description'],
     rows.map((row) => row.map(cell)),

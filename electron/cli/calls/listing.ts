@@ -1,6 +1,6 @@
 import { PatchbayError } from '../../../shared/errors.ts';
 import { plural } from '../../../shared/format.ts';
-import type { Listing, ListItems, ListKind } from '../../../shared/mcp/types.ts';
+import type { ListItems, Listing, ListKind } from '../../../shared/mcp/types.ts';
 import { suggestNames } from '../../../shared/near-names.ts';
 import type { Pool } from '../../core/pool/pool.ts';
 import { warn } from '../output.ts';
@@ -20,7 +20,8 @@ export async function readList<Kind extends ListKind>(
 ): Promise<Listing<ListItems[Kind]>> {
   const listing = await pool.list(server, kind);
   if (listing.partial) warn(`The list of ${NOUNS[kind]}s is incomplete. ${listing.partial}`);
-  if (listing.unusable.length > 0) warn(`Left out ${plural(listing.unusable.length, NOUNS[kind])} with no name or URI.`);
+  if (listing.unusable.length > 0)
+    warn(`Left out ${plural(listing.unusable.length, NOUNS[kind])} with no name or URI.`);
   return listing;
 }
 

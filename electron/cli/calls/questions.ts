@@ -15,7 +15,11 @@ type Ask = (question: string) => Promise<string>;
 /** There is one terminal, so questions take turns. */
 let turn: Promise<unknown> = Promise.resolve();
 
-export async function answer(server: string, { method, params }: InputRequest, signal: AbortSignal): Promise<JsonObject> {
+export async function answer(
+  server: string,
+  { method, params }: InputRequest,
+  signal: AbortSignal,
+): Promise<JsonObject> {
   if (method === 'roots/list') return { roots: [] };
   const isSampling = method === 'sampling/createMessage';
   if (!process.stdin.isTTY || !process.stderr.isTTY) {

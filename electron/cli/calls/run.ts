@@ -45,7 +45,9 @@ export async function callTool(server: string, name: string, words: string[], op
 }
 
 export async function readResource(server: string, uri: string, options: RunOptions): Promise<void> {
-  await withPool(options, (pool, signal) => run(pool, { server, method: 'resources/read', name: uri }, options, signal));
+  await withPool(options, (pool, signal) =>
+    run(pool, { server, method: 'resources/read', name: uri }, options, signal),
+  );
 }
 
 /** A prompt's arguments are always text. */
