@@ -3,6 +3,7 @@
 import { PatchbayError } from '../../../shared/errors.ts';
 import { formatMs } from '../../../shared/format.ts';
 import type { ConnectionEvidence, ConnectionInfo } from '../../../shared/mcp/connection.ts';
+import { RPC_ERROR } from '../../../shared/mcp/types.ts';
 import { startTimer, unlessAborted } from './deadline.ts';
 import { Breakdown, connectionError } from './failure.ts';
 import type { Link } from './link.ts';
@@ -54,11 +55,12 @@ export async function connect(
     return await attempt(target, known);
   } catch (error) {
     if (!(error instanceof PatchbayError) || error.code !== 'connect') throw error;
-    const { exit, http, timedOutMs } = error.data as ConnectionEvidence;
+    const { exit, http, rpcError, timedOutMs } = error.data as ConnectionEvidence;
     if (timedOutMs && known === 'answers-late') rememberHabit(target, undefined);
     if (stop.signal.aborted) throw error;
     if (exit && !settings.protocol && known !== 'exits') return await attempt(target, 'exits');
     if (target.type !== 'http' || !http || !NOT_STREAMABLE.includes(http.status)) throw error;
+    if (rpcError?.code === RPC_ERROR.unsupportedVersion) throw error;
     return await attempt({ ...target, type: 'sse' }).catch((second: PatchbayError) => {
       throw second.code === 'connect' && (second.data as ConnectionEvidence).stage === 'reach' ? error : second;
     });
@@ -86,13 +88,13 @@ async function open(wire: Wire, terms: Terms, stop: AbortSignal): Promise<Connec
     const stageMs = { [launch ? 'launch' : 'reach']: started - began, negotiate: performance.now() - started };
     return { wire, peer, habit, info: { transport: link.kind, ...server, launch, stageMs } };
   } catch (cause) {
-    const { stage } = link.evidence();
+    const { stage, http } = link.evidence();
     wire.end(cause as Error);
     await link.close();
     if (cause instanceof PatchbayError && ['cancelled', 'config'].includes(cause.code)) throw cause;
     const seen = wire.evidence();
     // A process that runs, or a server that has said anything, has got past being launched or reached.
     const isUp = wire.hasHeard || (seen.launch?.pid !== undefined && !seen.exit);
-    throw connectionError(cause, { ...seen, stage: isUp ? 'negotiate' : stage });
+    throw connectionError(cause, { ...seen, http, stage: isUp ? 'negotiate' : stage });
   }
 }

@@ -24,8 +24,8 @@ export interface Link {
 
 export interface LinkListener {
   readonly tap: WireTap | undefined;
-  /** A line or event from the server. `via` is the request on whose own stream it came. */
-  receive(text: string, via?: RequestId): void;
+  /** A line or event from the server. `via` is the request on whose own stream it came. True if it held a reply. */
+  receive(text: string, via?: RequestId): boolean;
   /** Fails the request that a message past the size limit answers. False if `excerpt` does not tell which. */
   refuseOversized(excerpt: string, via?: RequestId): boolean;
   isAwaited(id: RequestId): boolean;

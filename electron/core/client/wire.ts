@@ -66,17 +66,15 @@ export class Wire implements LinkListener {
     await this.link.send(message, text, options);
   }
 
-  receive(line: string, via?: RequestId): void {
+  receive(line: string, via?: RequestId): boolean {
+    let heldReply = false;
     for (const { text, message } of framesIn(line)) {
       if (!message) this.#noteStray(text);
       else if (nestsDeeperThan(LIMITS.nesting, message)) this.#refuseDeep(text, message);
-      else {
-        this.hasHeard = true;
-        this.tap?.({ kind: 'message', direction: 'in', text, message });
-        if (typeof message.method !== 'string') this.#settle(text, message, via);
-        else this.onMessage(message, via === undefined ? undefined : this.#awaited.get(String(via))?.owner);
-      }
+      else this.#accept(text, message, via);
+      heldReply ||= message !== undefined && isReply(message);
     }
+    return heldReply;
   }
 
   refuseOversized(excerpt: string, via?: RequestId): boolean {
@@ -114,6 +112,13 @@ export class Wire implements LinkListener {
     return { ...this.link.evidence(), strayTail: this.#stray.text };
   }
 
+  #accept(text: string, message: JsonRpcMessage, via?: RequestId): void {
+    this.hasHeard = true;
+    this.tap?.({ kind: 'message', direction: 'in', text, message });
+    if (isReply(message)) this.#settle(text, message, via);
+    else this.onMessage(message, via === undefined ? undefined : this.#awaited.get(String(via))?.owner);
+  }
+
   #noteStray(text: string): void {
     this.#stray.add(text);
     this.tap?.({ kind: 'stdout', text });
@@ -125,8 +130,9 @@ export class Wire implements LinkListener {
   }
 
   #settle(text: string, reply: JsonRpcMessage, via?: RequestId): void {
-    const id = reply.id ?? via;
-    if (id === undefined) return this.#settleUnaddressed(text, reply);
+    // A server that refuses a request before reading it makes an id up.
+    const id = reply.error ? (via ?? reply.id) : (reply.id ?? via);
+    if (id == null) return this.#settleUnaddressed(text, reply);
     this.#notifiedSinceReply = false;
     const awaited = this.forget(id);
     if (isObject(reply.result) && !reply.error) awaited?.resolve(keepWireText(reply.result, text));
@@ -147,6 +153,10 @@ export class Wire implements LinkListener {
     const open = [...this.#awaited].filter(([, { method }]) => method !== 'subscriptions/listen');
     return open.length === 1 ? open[0]?.[0] : undefined;
   }
+}
+
+function isReply({ method }: JsonRpcMessage): boolean {
+  return typeof method !== 'string';
 }
 
 function tooDeep(subject: string): PatchbayError {
