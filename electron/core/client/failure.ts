@@ -40,12 +40,17 @@ export function connectionError(cause: unknown, seen: ConnectionEvidence): Patch
   const evidence = { ...seen, ...(rpcError && { rpcError }), ...(cause instanceof Breakdown && cause.evidence) };
   const lost = seen.stage === 'session';
   if (lost) evidence.stage = 'session';
-  const reason = rpcError ? `The server answered with error ${rpcError.code}: ${rpcError.message}` : messageOf(cause);
+  const reason = rpcError ? describeRefusal(rpcError, messageOf(cause)) : messageOf(cause);
   const lines = [`${lost ? 'Connection lost.' : `Could not connect (stage: ${evidence.stage}).`} ${reason}`];
   if (evidence.stderrTail) lines.push('Its stderr ends with:', ...quoted(evidence.stderrTail, STDERR_LINES_IN_MESSAGE));
   if (evidence.strayTail && !lost)
     lines.push('It wrote this to stdout, which is not MCP:', ...quoted(evidence.strayTail, 3));
   return new PatchbayError(lost ? 'lost' : 'connect', lines.join('\n'), { data: evidence, cause });
+}
+
+function describeRefusal({ code, data }: JsonRpcError, message: string): string {
+  const versions = isObject(data) && Array.isArray(data.supported) ? ` (it supports ${data.supported.join(', ')})` : '';
+  return `The server answered with error ${code}: ${message}${versions}`;
 }
 
 function quoted(text: string, lastLines: number): string[] {

@@ -45,11 +45,15 @@ export function paramHeaders(tool: Tool, args: unknown): Record<string, string> 
   for (const { header, path = [] } of declarationsIn(tool.inputSchema, [])) {
     const value = path.reduce((parent, name) => (isObject(parent) ? parent[name] : undefined), args);
     const text = textOf(value);
-    if (text === undefined) continue;
-    const isPlain = PLAIN_VALUE.test(text) && !ENCODED_VALUE.test(text);
-    headers[`Mcp-Param-${header as string}`] = isPlain ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`;
+    if (text !== undefined) headers[`Mcp-Param-${header as string}`] = encodeHeaderValue(text);
   }
   return headers;
+}
+
+/** A value as `Mcp-Name` and `Mcp-Param-*` carry it. */
+export function encodeHeaderValue(text: string): string {
+  const isPlain = PLAIN_VALUE.test(text) && !ENCODED_VALUE.test(text);
+  return isPlain ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`;
 }
 
 function textOf(value: unknown): string | undefined {

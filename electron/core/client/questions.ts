@@ -29,6 +29,7 @@ export async function answerQuestion(
   throw new PatchbayError('usage', message, { data: { code: RPC_ERROR.methodNotFound } });
 }
 
-function rootOf(root: string): JsonObject {
+/** A folder or URI as a member of a `roots/list` answer. */
+export function rootOf(root: string): JsonObject {
   return /^[a-z][a-z\d+.-]+:/i.test(root) ? { uri: root } : { uri: pathToFileURL(root).href, name: basename(root) };
 }

@@ -7,13 +7,14 @@ import type { ClientOptions } from './options.ts';
 
 type ConfigFields = Partial<Omit<StdioServerConfig, 'type'> & Omit<RemoteServerConfig, 'type'>>;
 
-/** A server to launch (`command`) or to reach (`url`). A plain object of this shape does as well as an instance. */
-export interface MCPServerConfig extends ConfigFields {
+/** A server to launch (`command`) or to reach (`url`), as a plain object. */
+export type MCPServerConfig = ConfigFields & {
   type?: ServerConfig['type'] | 'streamable-http';
   /** Another name for `type`. */
-  transport?: MCPServerConfig['type'];
-}
+  transport?: ServerConfig['type'] | 'streamable-http';
+};
 
+/** `new MCPServerConfig(fields)` checks the fields at once, and fills in their defaults. */
 export const MCPServerConfig = class {
   constructor(fields: MCPServerConfig) {
     Object.assign(this, normalConfig(fields, {}));

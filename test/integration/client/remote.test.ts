@@ -1,0 +1,164 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, type RequestListener } from 'node:http';
+import { type AddressInfo, connect } from 'node:net';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { sandbox } from '../../support/setup.ts';
+import { about, afterTest, clientOf, failureOf, PATIENT, serverOn, textOf } from './support.ts';
+
+async function mock(listener?: RequestListener) {
+  const server = createServer(listener).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  afterTest(() => server.close().closeAllConnections());
+  return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+}
+
+const connectError = (...args: Parameters<typeof clientOf>) => failureOf(clientOf(...args).client.connect());
+
+test('sends the headers, and taps each exchange', async () => {
+  const { url } = await serverOn('http', '--token', 'canary');
+  const { client, events } = clientOf(`${url}?key=canary`, { headers: { Authorization: 'Bearer canary' } });
+  await client.connect();
+  expect(client.getTransportInfo()).toMatchObject({ transportType: 'http', transportInfo: url });
+  await client.close();
+  const exchanges = events.flatMap((event) => (event.kind === 'http' ? [`${event.method} ${event.status}`] : []));
+  expect(exchanges).toEqual(expect.arrayContaining(['POST 400', 'POST 200', 'POST 202', 'DELETE 200']));
+});
+
+test('takes a token from an auth provider, and a password from the URL', async () => {
+  let token = 'stale';
+  const authProvider = { token: async () => token, onUnauthorized: async () => void (token = 'fresh') };
+  expect((await clientOf(await serverOn('http', '--token', 'fresh'), { authProvider }).client.ping()).ok).toBe(true);
+  const { url = '' } = await serverOn('http');
+  const { headers } = await about(clientOf(url.replace('//', '//ada:p%40ss@')).client);
+  expect(headers.authorization).toBe(`Basic ${btoa('ada:p@ss')}`);
+});
+
+test('mirrors marked arguments into headers on modern HTTP', async () => {
+  const { client, events } = clientOf(await serverOn('http', '--era', 'modern'));
+  await client.callTool('wire', { region: 'Zürich' });
+  expect(events.findLast((event) => event.kind === 'http')?.requestHeaders).toMatchObject({
+    'mcp-name': 'wire',
+    'mcp-param-region': `=?base64?${Buffer.from('Zürich').toString('base64')}?=`,
+  });
+});
+
+describe('a failure to connect has its cause', () => {
+  test('a refused connection', async () => {
+    const server = await serverOn('http');
+    await server.stop?.();
+    expect((await connectError(server)).data).toMatchObject({ stage: 'reach', systemCode: 'ECONNREFUSED' });
+  });
+
+  test.each(['http', 'sse'] as const)('401 on %s', async (type) => {
+    const error = await connectError({ ...(await serverOn(type, '--token', 't')), type });
+    expect(error.data).toMatchObject({
+      stage: 'authorize',
+      http: { status: 401, headers: { 'www-authenticate': 'Bearer' } },
+    });
+  });
+
+  test('a wrong path, and a web page', async () => {
+    const { url = '' } = await serverOn('http');
+    const missing = await connectError(`${url}x?key=canary`);
+    expect(missing.data).toMatchObject({ stage: 'reach', http: { method: 'POST', status: 404 } });
+    expect(missing.message).not.toContain('canary');
+    expect((await connectError(new URL('/', url))).message).toContain('a web page');
+  });
+
+  test('a header that cannot be sent, without its value', async () => {
+    const error = await connectError(await serverOn('http'), { headers: { 'X-Key': 'canary\nmore' } });
+    expect(error.message).toMatch(/^The header "X-Key"(?!.*canary)/);
+  });
+
+  test('a redirect to another origin, where the headers must not go', async () => {
+    const elsewhere = await serverOn('http');
+    const { url } = await mock((_, response) => response.writeHead(307, { location: elsewhere.url }).end());
+    expect((await connectError(url)).message).toContain(`redirects to ${elsewhere.url}`);
+  });
+
+  test('an untrusted certificate, until caFile names it', async () => {
+    const [cert, key] = [join(sandbox.home, 'cert.pem'), join(sandbox.home, 'key.pem')];
+    const request =
+      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
+    execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' });
+    const server = await serverOn('http', '--cert', cert, '--key', key);
+    const error = await connectError(server);
+    expect([error.data.systemCode, error.message]).toEqual([
+      'DEPTH_ZERO_SELF_SIGNED_CERT',
+      expect.stringContaining('caFile'),
+    ]);
+    const asSaved = sandbox.write('saved.pem', `\uFEFF${sandbox.read(cert).replaceAll('\n', '\r\n')}`);
+    expect((await clientOf({ ...server, caFile: asSaved }).client.ping()).ok).toBe(true);
+    expect((await connectError({ ...server, caFile: key })).message).toContain('holds no certificate');
+  });
+});
+
+test('goes through the proxy that the environment names', async () => {
+  const { port } = new URL((await serverOn('http')).url ?? '');
+  const proxy = await mock();
+  const asked = new Set<string | undefined>();
+  proxy.server.on('connect', (request, socket) => {
+    asked.add(request.url);
+    const upstream = connect(Number(port), '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'));
+    for (const end of [socket, upstream]) end.on('error', () => {});
+    socket.pipe(upstream).pipe(socket);
+  });
+  process.env.HTTP_PROXY = proxy.url;
+  expect((await clientOf('http://mcp.invalid:8080/mcp').client.ping()).ok).toBe(true);
+  expect([...asked]).toEqual(['mcp.invalid:8080']);
+});
+
+describe('recovery', () => {
+  test.each(['http', 'sse'])('an expired %s session is renewed, and each call runs once', async (transport) => {
+    const { client, sent } = clientOf(await serverOn(transport));
+    const closed = vi.fn();
+    client.on('close', closed);
+    await client.subscribe('test://counter');
+    await client.callTool('disrupt', { what: 'sessions' });
+    const counts = await Promise.all([1, 2, 3].map(() => client.callTool('bump')));
+    expect(counts.map(textOf).sort()).toEqual(['1', '2', '3']);
+    expect([sent('notifications/initialized').length, sent('resources/subscribe').length]).toEqual([2, 2]);
+    expect(closed).not.toHaveBeenCalled();
+  });
+
+  test.each(['legacy', 'modern'])('a %s call whose stream is cut fails at once, and is not sent again', async (era) => {
+    const { client } = clientOf(await serverOn('http', '--era', era));
+    expect((await failureOf(client.callTool('disrupt', { what: 'call' }))).code).toBe('lost');
+    expect((await about(client)).calls).toEqual(['disrupt', 'about']);
+  });
+
+  test.each(['legacy', 'modern'])('a %s stream of changes is opened again', async (era) => {
+    const { client, events } = clientOf(await serverOn('http', '--era', era));
+    const changed = vi.fn();
+    client.on('listChanged', changed);
+    await client.listTools();
+    const isStream = (event: (typeof events)[number]) =>
+      event.kind === 'http' ? event.method === 'GET' : event.text.includes('subscriptions/acknowledged');
+    await vi.waitFor(() => expect(events.filter(isStream)).toHaveLength(1), PATIENT);
+    await client.callTool('disrupt', { what: 'streams' });
+    await vi.waitFor(() => expect(events.filter(isStream)).toHaveLength(2), PATIENT);
+    changed.mockClear();
+    await client.callTool('add_tool', { name: 'fresh' });
+    await vi.waitFor(() => expect(changed).toHaveBeenCalledWith('tools'), PATIENT);
+  });
+
+  test.each(['http', 'sse'])(
+    'a %s server that stops is reported, and used again once it is back',
+    async (transport) => {
+      const server = await serverOn(transport);
+      const { client } = clientOf(server);
+      await client.connect();
+      const closed = new Promise((done) => client.on('close', done));
+      await server.stop?.();
+      await vi.waitFor(
+        async () => expect((await failureOf(client.callTool('echo'))).data.systemCode).toBe('ECONNREFUSED'),
+        PATIENT,
+      );
+      expect(await closed).toMatchObject({ code: 'lost' });
+      await serverOn(transport, '--port', new URL(server.url ?? '').port);
+      expect((await client.ping()).ok).toBe(true);
+    },
+  );
+});
