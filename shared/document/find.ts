@@ -1,0 +1,30 @@
+/** Counting stops here, to bound time and memory. */
+export const MOST_MATCHES = 1_000_000;
+
+const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** The ways in which JSON writers spell one UTF-16 unit. */
+function spellings(unit: string): string {
+  if (/[\w ]/.test(unit)) return unit;
+  const short = unit === '/' ? '\\/' : JSON.stringify(unit).slice(1, -1);
+  const all = new Set([short, unit, unicodeEscape(unit.toLowerCase()), unicodeEscape(unit.toUpperCase())]);
+  // One spelling of a backslash begins another, and alternatives that overlap would backtrack without end.
+  return unit === '\\' ? '\\\\' : `(?:${[...all].map(literal).join('|')})`;
+}
+
+/** Matches `query` in any case. With `inJson`, "é" also finds `\u00e9`. */
+export function patternOf(query: string, inJson = false): RegExp {
+  return new RegExp(inJson ? query.split('').map(spellings).join('') : literal(query), 'gi');
+}
+
+export function findAll(text: string, pattern: RegExp, from: number, to: number): number[] {
+  const offsets: number[] = [];
+  pattern.lastIndex = from;
+  while (offsets.length < MOST_MATCHES) {
+    const match = pattern.exec(text);
+    if (!match || match.index >= to) break;
+    offsets.push(match.index);
+  }
+  return offsets;
+}

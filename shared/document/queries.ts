@@ -1,0 +1,151 @@
+/** All that can be asked of a document. Inputs and answers are small plain values, so they can cross threads. */
+import type { CallMethod } from '../calls/call-request.ts';
+import { PatchbayError } from '../errors.ts';
+import { formatBytes } from '../format.ts';
+import type { JsonPath } from '../json/value.ts';
+import { LIMITS } from '../limits.ts';
+import type { Part } from './body.ts';
+import type { Document } from './document.ts';
+import { findAll, patternOf } from './find.ts';
+import { Lines } from './lines.ts';
+import { comparableText, readReply } from './reply.ts';
+import { floorIndex } from './sorted.ts';
+import { findList, tableOf, tableRow } from './table.ts';
+import { containersFrom, openAtFirst, Tree } from './tree.ts';
+
+/** The limit on nesting, and the levels that a message wraps around a value. */
+const DEEPEST_TREE = LIMITS.nesting + 8;
+const LONGEST_COMPARED = 2_000_000;
+
+export interface RowRange {
+  from: number;
+  count: number;
+}
+
+export interface Rows<Row> {
+  total: number;
+  from: number;
+  rows: Row[];
+}
+
+export type SearchScope = 'text' | 'tree' | 'table';
+
+function rowsOf<Row>(total: number, { from, count }: RowRange, rowAt: (row: number) => Row): Rows<Row> {
+  const length = Math.max(0, Math.min(count, total - from));
+  return { total, from, rows: Array.from({ length }, (_, position) => rowAt(from + position)) };
+}
+
+const treeIn = (doc: Document, open: number[]) => doc.memo('tree', open.join(), () => new Tree(doc.json, open));
+const tableIn = (doc: Document) => doc.memo('table', undefined, () => tableOf(doc.json, findList(doc.json)!));
+const linesIn = (doc: Document, columns: number) => doc.memo('lines', columns, () => new Lines(doc.text, columns));
+const replyIn = (doc: Document, method: CallMethod) => doc.memo('reply', method, () => readReply(doc, method));
+
+function matchesIn(doc: Document, query: string, scope: SearchScope): number[] {
+  return doc.memo('matches', `${scope}:${query}`, () => {
+    const from = scope === 'table' ? tableIn(doc).list + 1 : 0;
+    const to = scope === 'table' ? doc.json.endOf(from - 1) - 1 : doc.text.length;
+    return findAll(doc.text, patternOf(query, scope !== 'text'), from, to);
+  });
+}
+
+const QUERIES = {
+  /** Which views suit the document. `open` is present if it has a tree. */
+  shape(doc: Document, _: object): { open?: number[]; hasTable: boolean; tooDeep: boolean } {
+    const json = /^\s*[[{]/.test(doc.text) ? doc.index : undefined;
+    if (!json || json.depth > DEEPEST_TREE) return { hasTable: false, tooDeep: json !== undefined };
+    return { open: openAtFirst(json), hasTable: findList(json) !== undefined, tooDeep: false };
+  },
+
+  text(doc: Document, { limit }: { limit?: number }) {
+    return { text: doc.text.slice(0, limit), length: doc.text.length };
+  },
+
+  /** A value as written, a string with its quotes. */
+  written: ({ json }: Document, { value }: { value: number }) => json.text.slice(value, json.endOf(value)),
+
+  treeRows(doc: Document, input: RowRange & { open: number[]; focus?: number }) {
+    const tree = treeIn(doc, input.open);
+    return rowsOf(tree.rowCount, input, (row) => tree.rowAt(row, input.focus));
+  },
+
+  /** Opens the way to an offset, and gives its row. */
+  treePlace(doc: Document, input: { open: number[]; offset: number }) {
+    const trail = doc.json.trailTo(input.offset);
+    const way = [doc.json.root, ...trail.map((member) => member.value)].slice(0, -1);
+    const open = [...new Set([...input.open, ...way])];
+    return { open, row: treeIn(doc, open).rowOf(trail) };
+  },
+
+  containers: (doc: Document, { value }: { value: number }) => containersFrom(doc.json, value),
+
+  pathOf: (doc: Document, { value }: { value: number }): JsonPath => doc.json.trailTo(value).map(({ key }) => key),
+
+  valuesAt: (doc: Document, { paths }: { paths: JsonPath[] }) => paths.map((path) => doc.json.nearest(path)),
+
+  tableRows(doc: Document, input: RowRange & { focus?: number }) {
+    const table = tableIn(doc);
+    const items = doc.json.entriesOf(table.list);
+    const rows = rowsOf(table.rowCount, input, (row) => tableRow(doc.json, table, items[row]!, input.focus));
+    return { ...rows, columns: table.columns };
+  },
+
+  /** The row of an offset, and its column if it is in one. */
+  tablePlace(doc: Document, { offset }: { offset: number }) {
+    const table = tableIn(doc);
+    const items = doc.json.entriesOf(table.list);
+    const row = Math.max(0, floorIndex(items, offset));
+    const trail = new Set(doc.json.trailTo(offset).map((member) => member.value));
+    const { cells } = tableRow(doc.json, table, items[row]!);
+    return { row, column: cells.findIndex((cell) => cell && trail.has(cell.value)) };
+  },
+
+  textRows(doc: Document, input: RowRange & { columns: number }) {
+    const lines = linesIn(doc, input.columns);
+    return { ...rowsOf(lines.rowCount, input, (row) => lines.rowAt(row)), lineCount: lines.lineCount };
+  },
+
+  textPlace: (doc: Document, input: { columns: number; offset: number }) =>
+    linesIn(doc, input.columns).rowOf(input.offset),
+
+  /** The match that is `step` matches after the first; steps wrap around in both directions. */
+  find(doc: Document, { query, scope, step }: { query: string; scope: SearchScope; step: number }) {
+    const matches = matchesIn(doc, query, scope);
+    const count = matches.length;
+    const index = count === 0 ? 0 : ((step % count) + count) % count;
+    return { count, index, offset: matches[index] };
+  },
+
+  reply(doc: Document, { method }: { method: CallMethod }) {
+    const { blocks, ...reply } = replyIn(doc, method);
+    return { ...reply, blockCount: blocks.length, firstBlock: blocks[0] };
+  },
+
+  blocks(doc: Document, input: RowRange & { method: CallMethod }) {
+    const { blocks } = replyIn(doc, input.method);
+    return rowsOf(blocks.length, input, (row) => blocks[row]!);
+  },
+
+  bytes: (doc: Document, _: object) => doc.memo('bytes', undefined, () => new TextEncoder().encode(doc.text).length),
+
+  comparable(doc: Document, _: object) {
+    if (doc.text.length <= LONGEST_COMPARED) return comparableText(doc);
+    const limit = formatBytes(LONGEST_COMPARED);
+    throw new PatchbayError('limit', `Replies over ${limit} are not compared here. Save both and use a diff tool.`);
+  },
+};
+
+export type QueryName = keyof typeof QUERIES;
+export type QueryInput<Name extends QueryName> = Parameters<(typeof QUERIES)[Name]>[1];
+export type Answer<Name extends QueryName> = ReturnType<(typeof QUERIES)[Name]>;
+
+export interface Query<Name extends QueryName = QueryName> {
+  part: Part;
+  name: Name;
+  input: QueryInput<Name>;
+}
+
+export function answer<Name extends QueryName>(document: Document, { part, name, input }: Query<Name>): Answer<Name> {
+  if (!Object.hasOwn(QUERIES, name)) throw new PatchbayError('usage', `There is no query "${name}".`);
+  const query = QUERIES[name] as (document: Document, input: QueryInput<Name>) => Answer<Name>;
+  return query(document.at(part), input);
+}

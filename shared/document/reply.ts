@@ -1,0 +1,73 @@
+/** Reads a reply to a tool call, resource read or prompt from its wire text, however far it is from the spec. */
+import type { CallMethod } from '../calls/call-request.ts';
+import { indentJson } from '../json/indent.ts';
+import { estimateTokens } from '../tokens.ts';
+import { type Block, BlockReader, type Finding } from './blocks.ts';
+import type { Document } from './document.ts';
+import { JsonIndex } from './json-index.ts';
+
+const LIST_KEYS: Record<CallMethod, string> = {
+  'tools/call': 'content',
+  'resources/read': 'contents',
+  'prompts/get': 'messages',
+};
+
+export interface Reply {
+  /** The offset of the result, or of the error object. */
+  value: number;
+  isError: boolean;
+  structured?: number;
+  blocks: Block[];
+  findings: Finding[];
+  /** The text that a model would be given: its length, and an estimate of its tokens. */
+  characters: number;
+  tokens: number;
+}
+
+/** The text may be a whole JSON-RPC message, or only what it carries. */
+function payloadOf(json: JsonIndex): number {
+  if (json.get(json.root, 'jsonrpc') === undefined) return json.root;
+  return json.get(json.root, 'result') ?? json.get(json.root, 'error') ?? json.root;
+}
+
+export function readReply(document: Document, method: CallMethod): Reply {
+  const { json } = document;
+  const value = payloadOf(json);
+  const reader = new BlockReader(json);
+  const key = LIST_KEYS[method];
+  const list = reader.field(value, 'The result', key, 'array');
+  const blocks = (list === undefined ? [] : json.membersOf(list)).map((item) => {
+    const where = `${key}[${item.index}]`;
+    if (method === 'tools/call') return reader.content(item.value, where);
+    return method === 'prompts/get' ? reader.message(item.value, where) : reader.resource(item.value, where);
+  });
+  const flag = json.get(value, 'isError');
+  const flagText = flag === undefined ? 'false' : json.text.slice(flag, json.endOf(flag));
+  if (flagText !== 'true' && flagText !== 'false') reader.report(flag!, '"isError" must be true or false.');
+
+  const structured = json.get(value, 'structuredContent');
+  const texts = blocks.filter((block) => block.kind === 'text').map((block) => block.data);
+  let characters = 0;
+  let tokens = 0;
+  for (const offset of texts.length === 0 && structured !== undefined ? [structured] : texts) {
+    const { text } = document.at([offset]);
+    characters += text.length;
+    tokens += estimateTokens(text);
+  }
+  return { value, isError: flagText === 'true', structured, blocks, findings: reader.findings, characters, tokens };
+}
+
+/** A string with line breaks, or JSON inside it, spread over lines so that a diff can point into it. */
+function unfold(token: string, lineBreak: string): string {
+  if (!/^"\s*[[{]|\\n/.test(token)) return token;
+  const text = JSON.parse(token) as string;
+  const inner = /^\s*[[{]/.test(text) && JsonIndex.of(text) ? indentJson(text) : text;
+  return `"""${`\n${inner}`.replaceAll('\n', `${lineBreak}  `)}${lineBreak}"""`;
+}
+
+/** The reply without its JSON-RPC id, laid out for a line diff. */
+export function comparableText({ index, text }: Document): string {
+  if (!index) return text;
+  const value = payloadOf(index);
+  return indentJson(text.slice(value, index.endOf(value)), unfold);
+}

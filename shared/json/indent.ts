@@ -1,0 +1,43 @@
+import { skipSpace, skipValue } from './scan.ts';
+
+const PIECES_PER_CHUNK = 4096;
+
+/**
+ * Lays out valid JSON text with two-space indentation. Every token stays as written, unless `rewrite` changes it;
+ * that gets each key or scalar, and the line break with the indentation at which it stands.
+ */
+export function indentJson(text: string, rewrite?: (token: string, lineBreak: string) => string): string {
+  // Joining as we go keeps millions of small strings from living until the end.
+  const chunks: string[] = [];
+  let pieces: string[] = [];
+  let lineBreak = '\n';
+  for (let at = skipSpace(text, 0); at < text.length; ) {
+    const char = text.charAt(at);
+    let end = at + 1;
+    if (char === '{' || char === '[') {
+      const next = skipSpace(text, end);
+      if (text[next] === '}' || text[next] === ']') {
+        pieces.push(char, text.charAt(next));
+        end = next + 1;
+      } else {
+        lineBreak += '  ';
+        pieces.push(char, lineBreak);
+      }
+    } else if (char === '}' || char === ']') {
+      lineBreak = lineBreak.slice(0, -2);
+      pieces.push(lineBreak, char);
+    } else if (char === ',') pieces.push(char, lineBreak);
+    else if (char === ':') pieces.push(': ');
+    else {
+      end = skipValue(text, at);
+      const token = text.slice(at, end);
+      pieces.push(rewrite ? rewrite(token, lineBreak) : token);
+    }
+    if (pieces.length >= PIECES_PER_CHUNK) {
+      chunks.push(pieces.join(''));
+      pieces = [];
+    }
+    at = skipSpace(text, end);
+  }
+  return chunks.join('') + pieces.join('');
+}
