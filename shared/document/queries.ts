@@ -50,7 +50,7 @@ function matchesIn(doc: Document, query: string, scope: SearchScope): number[] {
 
 const QUERIES = {
   /** Which views suit the document. `open` is present if it has a tree. */
-  shape(doc: Document, _: object): { open?: number[]; hasTable: boolean; tooDeep: boolean } {
+  shape(doc: Document, _input: object): { open?: number[]; hasTable: boolean; tooDeep: boolean } {
     const json = /^\s*[[{]/.test(doc.text) ? doc.index : undefined;
     if (!json || json.depth > DEEPEST_TREE) return { hasTable: false, tooDeep: json !== undefined };
     return { open: openAtFirst(json), hasTable: findList(json) !== undefined, tooDeep: false };
@@ -125,9 +125,9 @@ const QUERIES = {
     return rowsOf(blocks.length, input, (row) => blocks[row]!);
   },
 
-  bytes: (doc: Document, _: object) => doc.memo('bytes', undefined, () => new TextEncoder().encode(doc.text).length),
+  bytes: (doc: Document, _input: object) => doc.memo('bytes', undefined, () => new TextEncoder().encode(doc.text).length),
 
-  comparable(doc: Document, _: object) {
+  comparable(doc: Document, _input: object) {
     if (doc.text.length <= LONGEST_COMPARED) return comparableText(doc);
     const limit = formatBytes(LONGEST_COMPARED);
     throw new PatchbayError('limit', `Replies over ${limit} are not compared here. Save both and use a diff tool.`);

@@ -131,7 +131,7 @@ describe('text', () => {
 
   test('find counts matches, wraps around, and sees through escapes in JSON', () => {
     const ask = reader('["Caf\\u00e9 (a/b)", "caf\\u00C9 (a\\/b)", "café (a/b)"]');
-    expect(ask('find', { query: 'café (a/b)', scope: 'tree', step: -1 })).toEqual({ count: 3, index: 2, offset: 42 });
+    expect(ask('find', { query: 'café (a/b)', scope: 'tree', step: -1 })).toEqual({ count: 3, index: 2, offset: 41 });
     expect(ask('find', { query: 'café (', scope: 'text', step: 0 }).count).toBe(1);
     expect(ask('find', { query: '.*', scope: 'text', step: 0 })).toEqual({ count: 0, index: 0, offset: undefined });
   });
