@@ -27,11 +27,16 @@ function columnsOf(code: number): number {
 export class Lines {
   readonly #rows: number[] = [0];
   readonly #lines: number[] = [0];
+  /** The columns that line numbers take. A single line has no number. */
+  readonly gutter: number;
 
   constructor(
     readonly text: string,
-    readonly columns: number,
+    allColumns: number,
   ) {
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#lines.push(at + 1);
+    this.gutter = this.#lines.length > 1 ? String(this.#lines.length).length + 2 : 0;
+    const columns = allColumns - this.gutter;
     let used = 0;
     let wordStart = 0;
     let usedBeforeWord = 0;
@@ -39,7 +44,6 @@ export class Lines {
       const code = text.charCodeAt(at);
       if (code === NEWLINE) {
         this.#rows.push(at + 1);
-        this.#lines.push(at + 1);
         used = usedBeforeWord = 0;
         continue;
       }
@@ -60,10 +64,6 @@ export class Lines {
 
   get rowCount(): number {
     return this.#rows.length;
-  }
-
-  get lineCount(): number {
-    return this.#lines.length;
   }
 
   rowAt(row: number): TextRow {

@@ -50,7 +50,7 @@ function matchesIn(doc: Document, query: string, scope: SearchScope): number[] {
 
 const QUERIES = {
   /** Which views suit the document. `open` is present if it has a tree. */
-  shape(doc: Document, _input: object): { open?: number[]; hasTable: boolean; tooDeep: boolean } {
+  shape(doc: Document, _input: Record<string, never>): { open?: number[]; hasTable: boolean; tooDeep: boolean } {
     const json = /^\s*[[{]/.test(doc.text) ? doc.index : undefined;
     if (!json || json.depth > DEEPEST_TREE) return { hasTable: false, tooDeep: json !== undefined };
     return { open: openAtFirst(json), hasTable: findList(json) !== undefined, tooDeep: false };
@@ -101,7 +101,7 @@ const QUERIES = {
 
   textRows(doc: Document, input: RowRange & { columns: number }) {
     const lines = linesIn(doc, input.columns);
-    return { ...rowsOf(lines.rowCount, input, (row) => lines.rowAt(row)), lineCount: lines.lineCount };
+    return { ...rowsOf(lines.rowCount, input, (row) => lines.rowAt(row)), gutter: lines.gutter };
   },
 
   textPlace: (doc: Document, input: { columns: number; offset: number }) =>
@@ -117,7 +117,8 @@ const QUERIES = {
 
   reply(doc: Document, { method }: { method: CallMethod }) {
     const { blocks, ...reply } = replyIn(doc, method);
-    return { ...reply, blockCount: blocks.length, firstBlock: blocks[0] };
+    const bytes = doc.memo('bytes', undefined, () => new TextEncoder().encode(doc.text).length);
+    return { ...reply, bytes, blockCount: blocks.length, firstBlock: blocks[0] };
   },
 
   blocks(doc: Document, input: RowRange & { method: CallMethod }) {
@@ -125,9 +126,7 @@ const QUERIES = {
     return rowsOf(blocks.length, input, (row) => blocks[row]!);
   },
 
-  bytes: (doc: Document, _input: object) => doc.memo('bytes', undefined, () => new TextEncoder().encode(doc.text).length),
-
-  comparable(doc: Document, _input: object) {
+  comparable(doc: Document, _input: Record<string, never>) {
     if (doc.text.length <= LONGEST_COMPARED) return comparableText(doc);
     const limit = formatBytes(LONGEST_COMPARED);
     throw new PatchbayError('limit', `Replies over ${limit} are not compared here. Save both and use a diff tool.`);

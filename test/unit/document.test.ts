@@ -110,17 +110,13 @@ describe('the tree', () => {
 
 describe('text', () => {
   test('wraps without losing a character, splitting a pair or passing the edge', () => {
-    const anyText = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '\n', '\r\n', '😀', '語'), size: 'large' });
+    const line = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '😀', '語'), maxLength: 200, size: 'max' });
     fc.assert(
-      fc.property(anyText, fc.integer({ min: 30, max: 60 }), (text, columns) => {
-        const { rows, lineCount } = reader(text.replaceAll('\n', (end, at) => (at % 9 ? '' : end)))('textRows', {
-          ...ALL,
-          columns,
-        });
-        const joined = rows.map((row) => row.text).join('');
-        expect(joined).toBe(text.replaceAll('\n', (end, at) => (at % 9 ? '' : end)));
-        expect(lineCount).toBe(joined.split('\n').length);
-        expect(rows.filter((row) => row.line).length).toBe(lineCount);
+      fc.property(fc.array(line, { minLength: 1 }), fc.integer({ min: 32, max: 60 }), (lines, columns) => {
+        const text = lines.join('\r\n');
+        const { rows } = reader(text)('textRows', { ...ALL, columns });
+        expect(rows.map((row) => row.text).join('')).toBe(text);
+        expect(rows.flatMap((row) => row.line ?? [])).toEqual(lines.map((_, index) => index + 1));
         for (const row of rows) {
           expect(row.text).not.toMatch(/\p{Surrogate}/u);
           expect(row.text.replace(/[\r\n]/g, '').length).toBeLessThanOrEqual(columns);

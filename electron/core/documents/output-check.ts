@@ -3,7 +3,6 @@ import { Worker } from 'node:worker_threads';
 import type { OutputCheck } from '../../../shared/document/output-check.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { formatMs } from '../../../shared/format.ts';
-import type { JsonSchema } from '../../../shared/mcp/types.ts';
 import { builtScript } from '../paths.ts';
 
 const BASE_MS = 3000;
@@ -36,15 +35,13 @@ function putBack(worker: Worker): void {
 }
 
 /** Checks JSON text against a schema on another thread, and gives up after a time that grows with the text. */
-export async function checkOutput(schema: JsonSchema, text: string, signal?: AbortSignal): Promise<OutputCheck> {
+export async function checkOutput(schemaJson: string, text: string): Promise<OutputCheck> {
   const worker = await takeWorker();
   const limitMs = BASE_MS + Math.round(text.length / CHARACTERS_PER_MS);
   const deadline = AbortSignal.timeout(limitMs);
   try {
-    worker.postMessage({ schema, text });
-    const [check] = await once(worker, 'message', {
-      signal: AbortSignal.any(signal ? [signal, deadline] : [deadline]),
-    });
+    worker.postMessage({ schemaJson, text });
+    const [check] = await once(worker, 'message', { signal: deadline });
     putBack(worker);
     return check as OutputCheck;
   } catch (error) {

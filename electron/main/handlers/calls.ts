@@ -1,3 +1,51 @@
+import { writeFile } from 'node:fs/promises';
+import { clipboard } from 'electron';
+import type { DocumentRef } from '../../../shared/document/body.ts';
+import type { Query } from '../../../shared/document/queries.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { askBody, releaseBody } from '../../core/documents/bodies.ts';
+import { checkOutput } from '../../core/documents/output-check.ts';
+import { runCall } from '../../core/runs/run-call.ts';
+import { chooseSavePath } from '../dialogs.ts';
+import { send } from '../events.ts';
+import { serveMedia } from '../media.ts';
+import { addRoute } from '../protocol.ts';
+import { currentSession } from '../session.ts';
 
-export const handlers: Handlers<'calls'> = {};
+const running = new Map<string, AbortController>();
+
+addRoute('media', serveMedia);
+
+async function textOf({ body, part }: DocumentRef): Promise<string> {
+  return (await askBody(body, { part, name: 'text', input: {} })).text;
+}
+
+export const handlers: Handlers<'calls'> = {
+  run({ id, request, task }) {
+    const controller = new AbortController();
+    running.set(id, controller);
+    return runCall(currentSession().pool, request, {
+      signal: controller.signal,
+      task,
+      onUpdate: (update) => send('calls.updated', { id, ...update }),
+    }).finally(() => running.delete(id));
+  },
+
+  cancel: ({ id }) => running.get(id)?.abort(),
+
+  check: async ({ body, value, schemaJson }) =>
+    checkOutput(schemaJson, await askBody(body, { part: [], name: 'written', input: { value } })),
+
+  ask: ({ body, ...query }) => askBody(body, query as Query),
+
+  copy: async (document) => clipboard.writeText(await textOf(document)),
+
+  async save({ fileName, encoding, ...document }) {
+    // The name may be a server's, and must not choose the folder.
+    const path = await chooseSavePath({ defaultPath: fileName.replace(/[^\p{L}\p{N}._-]+|^\.+/gu, '_').slice(-100) });
+    if (path) await writeFile(path, await textOf(document), encoding);
+    return path;
+  },
+
+  release: ({ id }) => releaseBody(id),
+};

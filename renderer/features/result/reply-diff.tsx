@@ -1,0 +1,13 @@
+import type { ReactNode } from 'react';
+import type { Body } from '../../../shared/document/body.ts';
+import { TextDiff } from '../../components/text-diff.tsx';
+import { Pending } from '../viewer/document-viewer.tsx';
+import { useAnswer } from '../viewer/use-answer.ts';
+
+/** Two replies, line by line. JSON-RPC ids are left out, and JSON inside text is laid out. */
+export function ReplyDiff({ before, after }: { before: Body; after: Body }): ReactNode {
+  const old = useAnswer({ body: before, part: [] }, 'comparable', {});
+  const current = useAnswer({ body: after, part: [] }, 'comparable', {});
+  if (old.data === undefined || current.data === undefined) return <Pending error={old.error ?? current.error} />;
+  return <TextDiff before={old.data} after={current.data} />;
+}

@@ -1,0 +1,160 @@
+import { type ReactNode, useState } from 'react';
+import type { CallRequest } from '../../../shared/calls/call-request.ts';
+import { cutWarning } from '../../../shared/document/agent-limits.ts';
+import type { Body, DocumentRef } from '../../../shared/document/body.ts';
+import type { OutputCheck } from '../../../shared/document/output-check.ts';
+import type { Answer } from '../../../shared/document/queries.ts';
+import { formatBytes, formatMs, formatTokens, plural } from '../../../shared/format.ts';
+import type { Outcome } from '../../../shared/ipc/calls.ts';
+import { formatPath } from '../../../shared/json/format-path.ts';
+import type { JsonSchema } from '../../../shared/mcp/types.ts';
+import { Badge } from '../../components/badge.tsx';
+import { Pending, TooDeep, useBodyKey, Viewer } from '../viewer/document-viewer.tsx';
+import { documentViews, textView } from '../viewer/document-views.tsx';
+import { useAnswer } from '../viewer/use-answer.ts';
+import { type View, valueIn } from '../viewer/view.ts';
+import type { Place } from '../viewer/view-tabs.tsx';
+import { BlockList } from './block-list.tsx';
+import { FAILURES, FailureView } from './failure-view.tsx';
+import { Findings, type ListedFinding } from './findings.tsx';
+import { StatusLine } from './status-line.tsx';
+import { useOutputCheck } from './use-output-check.ts';
+
+type Reply = Answer<'reply'>;
+
+interface ReplyViewProps {
+  request: CallRequest;
+  outcome: Outcome;
+  outputSchema?: JsonSchema;
+  onOpenResource?: (uri: string) => void;
+  /** Tabs to follow the reply's own. */
+  moreViews?: View[];
+  /** At the end of the status line. */
+  trailing?: ReactNode;
+  /** The tab to begin with, if the reply has it. */
+  firstView?: string;
+  onView?: (view?: string) => void;
+}
+
+/** The value that gets the Tree, Table and Text tabs. Several blocks, or one that is no text, get a list instead. */
+function leadOf(reply: Reply): { value: number; isJson?: boolean; mimeType?: string } | undefined {
+  const { structured, blockCount, firstBlock: block, findings } = reply;
+  if (structured !== undefined) return { value: structured, isJson: true };
+  if (blockCount === 0 && findings.length > 0) return { value: reply.value, isJson: true };
+  const isLoneText =
+    blockCount === 1 && block?.kind === 'text' && block.role === undefined && block.type !== 'resource';
+  return isLoneText ? { value: block.data, mimeType: block.mimeType } : undefined;
+}
+
+function CheckBadge({ check }: { check: OutputCheck }): ReactNode {
+  if ('unchecked' in check) return <Badge tone="warn">Output schema not checked</Badge>;
+  if (check.count === 0) return <Badge tone="good">Matches output schema</Badge>;
+  return <Badge tone="bad">Breaks output schema{check.count > 1 && ` in ${plural(check.count, 'place')}`}</Badge>;
+}
+
+function ResultView({ body, reply, ...props }: ReplyViewProps & { body: Body; reply: Reply }): ReactNode {
+  const { request, outcome, outputSchema, onOpenResource, moreViews = [] } = props;
+  const wire: DocumentRef = { body, part: [] };
+  const [place, setPlace] = useState<Place>({ view: props.firstView });
+  const lead = leadOf(reply);
+  const leadDoc = lead && valueIn(wire, lead.value);
+  const shape = useAnswer(leadDoc, 'shape', {});
+
+  const schema = reply.isError ? undefined : outputSchema;
+  const check = useOutputCheck(body, reply.structured, schema);
+  const problems = check && 'problems' in check ? check.problems : [];
+  const paths = problems.map(({ path }) => path);
+  const faulty =
+    useAnswer(paths.length > 0 && shape.data?.open ? leadDoc : undefined, 'valuesAt', { paths }).data ?? [];
+  const marks = new Map(faulty.map((value, index) => [value, problems[index]!.message]));
+
+  const showIn = (view: string, offset?: number): (() => void) | undefined =>
+    offset === undefined ? undefined : () => setPlace({ view, target: { offset } });
+  const findings: ListedFinding[] = [
+    ...problems.map(({ path, message }, index) => ({
+      message: `${formatPath(path)}: ${message}`,
+      show: showIn('tree', faulty[index]),
+    })),
+    ...reply.findings.map(({ message, value }) => ({ message, show: showIn('raw', value) })),
+  ];
+  if (check && 'unchecked' in check) findings.push({ message: check.unchecked });
+  if (schema && reply.structured === undefined) {
+    findings.push({ message: 'The tool has an "outputSchema", so its result must have "structuredContent".' });
+  }
+
+  const views =
+    leadDoc && shape.data ? documentViews(leadDoc, shape.data, { ...lead, indent: lead.isJson, marks }) : [];
+  if (!lead || (lead.isJson && reply.blockCount > 0)) {
+    const list: View = {
+      id: 'content',
+      label: request.method === 'prompts/get' ? 'Messages' : 'Content',
+      doc: valueIn(wire, reply.value),
+      extension: 'json',
+      render: ({ onOpen }) => (
+        <BlockList wire={wire} request={request} onOpen={onOpen} onOpenResource={onOpenResource} />
+      ),
+    };
+    views.splice(reply.isError ? 0 : views.length, 0, list);
+  }
+  views.push(textView('Raw', wire, 'json'), ...moreViews);
+
+  const cut = request.method === 'tools/call' && cutWarning(reply);
+  const tokens = reply.tokens > 0 ? [`${formatTokens(reply.tokens)} tokens`] : [];
+  return (
+    <>
+      <StatusLine trailing={props.trailing}>
+        {reply.isError ? <Badge tone="warn">Tool error</Badge> : <Badge tone="good">OK</Badge>}
+        <span>{[formatMs(outcome.ms), formatBytes(reply.bytes), ...tokens].join(' · ')}</span>
+        {check && <CheckBadge check={check} />}
+      </StatusLine>
+      {cut && <p className="shrink-0 text-muted text-sm">{cut}</p>}
+      <Findings findings={findings} />
+      {shape.data?.tooDeep && <TooDeep />}
+      {lead && !shape.data ? (
+        <Pending error={shape.error} />
+      ) : (
+        <Viewer
+          views={views}
+          name={request.name}
+          place={place}
+          onPlace={(next) => {
+            setPlace(next);
+            props.onView?.(next.view);
+          }}
+        />
+      )}
+    </>
+  );
+}
+
+function Received(props: ReplyViewProps & { body: Body }): ReactNode {
+  const { data, error } = useAnswer({ body: props.body, part: [] }, 'reply', { method: props.request.method });
+  if (data) return <ResultView {...props} reply={data} />;
+  return (
+    <>
+      <StatusLine trailing={props.trailing}>{formatMs(props.outcome.ms)}</StatusLine>
+      <Pending error={error} />
+    </>
+  );
+}
+
+/** What came of a call, live or from the history. It fills its parent, which must have a height. */
+export function ReplyView(props: ReplyViewProps): ReactNode {
+  const { ms, body, failure } = props.outcome;
+  const key = useBodyKey(body);
+  return (
+    <div className="flex h-full min-h-0 min-w-0 flex-1 flex-col">
+      {failure ? (
+        <>
+          <StatusLine trailing={props.trailing}>
+            <Badge tone={FAILURES[failure.code].tone}>{FAILURES[failure.code].label}</Badge>
+            {formatMs(ms)}
+          </StatusLine>
+          <FailureView server={props.request.server} failure={failure} body={body} />
+        </>
+      ) : (
+        body !== undefined && <Received key={key} {...props} body={body} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,105 @@
+import { ChevronDown, Play } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { CallMethod } from '../../../shared/calls/call-request.ts';
+import { clip } from '../../../shared/document/preview.ts';
+import { formatMs } from '../../../shared/format.ts';
+import type { JsonSchema } from '../../../shared/mcp/types.ts';
+import { Button } from '../../components/button.tsx';
+import { Menu } from '../../components/menu.tsx';
+import { Empty } from '../../components/states.tsx';
+import { MOD } from '../../platform.ts';
+import type { View } from '../viewer/view.ts';
+import { FAILURES } from './failure-view.tsx';
+import { ReplyDiff } from './reply-diff.tsx';
+import { ReplyView } from './reply-view.tsx';
+import { Running } from './running.tsx';
+import { type Run, slotOf, useRuns } from './runs.ts';
+
+const NOTHING_YET: Record<CallMethod, string> = {
+  'tools/call': 'Run the tool to see its result',
+  'resources/read': 'Read the resource to see its contents',
+  'prompts/get': 'Get the prompt to see its messages',
+};
+
+interface ResultPanelProps {
+  server: string;
+  method: CallMethod;
+  /** The request's name, or the `slot` that was given to `startRun`. */
+  name: string;
+  outputSchema?: JsonSchema;
+  onOpenResource?: (uri: string) => void;
+  /** More tabs for a run that has a result, such as the tool's own app. */
+  moreViews?: (run: Run) => View[];
+}
+
+function summaryOf({ request, outcome }: Run): string {
+  const input = clip(request.argumentsJson ?? request.name, 40);
+  if (!outcome) return `${input} · running`;
+  return `${input} · ${outcome.failure ? FAILURES[outcome.failure.code].label : formatMs(outcome.ms)}`;
+}
+
+function RunPicker({ runs, shown, onPick }: { runs: Run[]; shown: Run; onPick: (run: Run) => void }): ReactNode {
+  const others = runs.filter((run) => run !== shown && !run.outcome).length;
+  const items = runs.map((run) => ({
+    label: `Run ${run.number}`,
+    detail: summaryOf(run),
+    onSelect: () => onPick(run),
+  }));
+  return (
+    <Menu align="end" items={items}>
+      <Button variant="ghost" size="small" className="-mr-1">
+        Run {shown.number}
+        {others > 0 && ` · ${others} more running`}
+        <ChevronDown size={12} aria-hidden />
+      </Button>
+    </Menu>
+  );
+}
+
+function diffViews(shown: Run, runs: Run[]): View[] {
+  const others = runs.filter((run) => run !== shown && run.outcome?.body !== undefined);
+  const other = others.find((run) => run.number < shown.number) ?? others.at(-1);
+  if (!other) return [];
+  const render = (): ReactNode => <ReplyDiff before={other.outcome!.body!} after={shown.outcome!.body!} />;
+  return [{ id: 'diff', label: `Diff with run ${other.number}`, render }];
+}
+
+function SlotRuns({ runs, outputSchema, onOpenResource, moreViews }: ResultPanelProps & { runs: Run[] }): ReactNode {
+  const newest = runs[0]!;
+  // A pick lasts until another run starts.
+  const [pick, setPick] = useState<{ id: string; newest: string }>();
+  const [view, setView] = useState<string>();
+  const shown = (pick?.newest === newest.id && runs.find((run) => run.id === pick.id)) || newest;
+  const picker = <RunPicker runs={runs} shown={shown} onPick={({ id }) => setPick({ id, newest: newest.id })} />;
+  if (!shown.outcome) return <Running key={shown.id} run={shown} trailing={picker} />;
+  return (
+    <ReplyView
+      request={shown.request}
+      outcome={shown.outcome}
+      outputSchema={outputSchema}
+      onOpenResource={onOpenResource}
+      moreViews={[...(moreViews?.(shown) ?? []), ...diffViews(shown, runs)]}
+      trailing={picker}
+      firstView={view}
+      onView={setView}
+    />
+  );
+}
+
+/** The region "Result": the runs of one tool, resource or prompt. */
+export function ResultPanel(props: ResultPanelProps): ReactNode {
+  const slot = slotOf(props);
+  const runs = useRuns(useShallow((state) => state.runs.filter((run) => run.slot === slot)));
+  return (
+    <section aria-label="Result" className="flex h-full min-h-0 min-w-0 flex-1 flex-col px-3.5">
+      {runs.length > 0 ? (
+        <SlotRuns key={slot} {...props} runs={runs} />
+      ) : (
+        <Empty icon={Play} title={NOTHING_YET[props.method]}>
+          {MOD} Enter
+        </Empty>
+      )}
+    </section>
+  );
+}

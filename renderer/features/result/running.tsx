@@ -1,0 +1,64 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { Badge } from '../../components/badge.tsx';
+import { Button } from '../../components/button.tsx';
+import { Spinner } from '../../components/states.tsx';
+import { attempt } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
+import type { Run } from './runs.ts';
+import { StatusLine } from './status-line.tsx';
+
+const TICK_MS = 200;
+
+function ProgressBar({ progress, total }: { progress: number; total?: number }): ReactNode {
+  return (
+    <>
+      {total !== undefined && total > 0 && (
+        <div
+          role="progressbar"
+          aria-label="Progress"
+          aria-valuenow={progress}
+          aria-valuemax={total}
+          className="h-1.5 w-full max-w-64 overflow-hidden rounded-full bg-hover"
+        >
+          <div className="h-full bg-accent transition-[width]" style={{ width: `${(100 * progress) / total}%` }} />
+        </div>
+      )}
+      <p className="text-muted tabular-nums">
+        {total === undefined ? `Progress: ${progress}` : `${progress} of ${total}`}
+      </p>
+    </>
+  );
+}
+
+export function Running({ run, trailing }: { run: Run; trailing: ReactNode }): ReactNode {
+  const { id, startedAt, progress, task } = run;
+  const [elapsed, setElapsed] = useState(() => Date.now() - startedAt);
+  useEffect(() => {
+    const timer = setInterval(() => setElapsed(Date.now() - startedAt), TICK_MS);
+    return () => clearInterval(timer);
+  }, [startedAt]);
+  // Most calls end sooner than this, and a flash of a spinner would only be noise.
+  const isSlow = elapsed >= TICK_MS / 2;
+  const message = progress?.message ?? task?.statusMessage;
+  return (
+    <>
+      <StatusLine trailing={trailing}>
+        <Badge tone="accent">{task ? `Task ${task.status.replace('_', ' ')}` : 'Running'}</Badge>
+        <span aria-hidden className="tabular-nums">
+          {isSlow && `${(elapsed / 1000).toFixed(1)} s`}
+        </span>
+      </StatusLine>
+      {isSlow && (
+        <div className="flex min-h-0 flex-1 flex-col items-center justify-center gap-2 p-6 text-center">
+          {!progress?.total && <Spinner size={18} />}
+          {progress && <ProgressBar {...progress} />}
+          {message && <p className="wrap-anywhere line-clamp-4">{message}</p>}
+          {task && <code className="wrap-anywhere text-muted">{task.taskId}</code>}
+          <Button className="mt-1" onClick={() => attempt(invoke('calls.cancel', { id }))}>
+            {task ? 'Cancel task' : 'Cancel'}
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,13 @@
+import type { ReactNode } from 'react';
+
+/** The first line of a run: its state and figures, with `trailing` at the far end. */
+export function StatusLine({ children, trailing }: { children: ReactNode; trailing?: ReactNode }): ReactNode {
+  return (
+    <div className="flex shrink-0 items-start gap-2 pt-2.5 pb-1">
+      <div role="status" className="flex min-h-6 min-w-0 flex-1 flex-wrap items-center gap-x-2 text-muted">
+        {children}
+      </div>
+      {trailing}
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { ChevronDown, ChevronUp, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { MOST_MATCHES } from '../../../shared/document/find.ts';
+import { IconButton } from '../../components/button.tsx';
+import { Input } from '../../components/inputs.tsx';
+
+const LONGEST_QUERY = 200;
+
+export interface Search {
+  query: string;
+  /** Matches moved over since the query was typed; negative is backwards. */
+  step: number;
+}
+
+interface FindBarProps {
+  search: Search;
+  found?: { count: number; index: number };
+  /** With nothing, closes the bar. */
+  onChange: (search?: Search) => void;
+}
+
+function tally({ count, index }: { count: number; index: number }): string {
+  if (count === 0) return 'No matches';
+  const more = count === MOST_MATCHES ? '+' : '';
+  return `${(index + 1).toLocaleString('en-US')} of ${count.toLocaleString('en-US')}${more}`;
+}
+
+export function FindBar({ search, found, onChange }: FindBarProps): ReactNode {
+  const move = (by: number): void => onChange({ ...search, step: search.step + by });
+  return (
+    <div role="search" className="flex shrink-0 items-center gap-1 border-b py-1.5">
+      <Input
+        autoFocus
+        aria-label="Find text"
+        placeholder="Find"
+        maxLength={LONGEST_QUERY}
+        value={search.query}
+        onChange={(event) => onChange({ query: event.target.value, step: 0 })}
+        onKeyDown={(event) => {
+          if (event.key === 'Enter' && !event.ctrlKey && !event.metaKey) move(event.shiftKey ? -1 : 1);
+          if (event.key === 'Escape') onChange();
+        }}
+      />
+      <span role="status" className="shrink-0 px-1 text-muted text-sm tabular-nums">
+        {found && tally(found)}
+      </span>
+      <IconButton icon={ChevronUp} label="Previous match" disabled={!found?.count} onClick={() => move(-1)} />
+      <IconButton icon={ChevronDown} label="Next match" disabled={!found?.count} onClick={() => move(1)} />
+      <IconButton icon={X} label="Close find" onClick={() => onChange()} />
+    </div>
+  );
+}

@@ -1,0 +1,146 @@
+/**
+ * Scrolls any number of rows. Browsers cap an element's height, so past a point the scroll bar stands for the position
+ * instead of being it; the wheel and the keys still move by single rows.
+ */
+import { type ComponentProps, type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import type { RowRange, Rows } from '../../../shared/document/queries.ts';
+import { cx } from '../../components/class-names.ts';
+import { Notice } from '../../components/states.tsx';
+import type { Answered } from './use-answer.ts';
+
+export const ROW_HEIGHT = 20;
+const TALLEST = 4_000_000;
+const PADDING = 8;
+/** Rows are asked for in steps, with this many to spare on each side. */
+const STEP = 8;
+
+interface Size {
+  height: number;
+  /** In characters. */
+  columns: number;
+}
+
+export interface RowWindow {
+  range: RowRange;
+  /** Undefined until it has been measured. */
+  size?: Size;
+  /** In pixels, as if all rows were drawn. */
+  offset: number;
+  setOffset: (update: (offset: number) => number) => void;
+  setSize: (size: Size) => void;
+  reveal: (row: number) => void;
+}
+
+export function useRowWindow(): RowWindow {
+  const [offset, setOffset] = useState(0);
+  const [size, setSize] = useState<Size>();
+  const height = size?.height ?? 0;
+  const from = Math.max(0, (Math.floor(offset / ROW_HEIGHT / STEP) - 1) * STEP);
+  const reveal = (row: number): void =>
+    setOffset((current) => {
+      const top = row * ROW_HEIGHT;
+      const isFar = top < current - height || top > current + 2 * height;
+      if (isFar) return Math.max(0, top - Math.round(height / 3));
+      return Math.min(top, Math.max(current, top + 3 * ROW_HEIGHT - height));
+    });
+  return {
+    range: { from, count: Math.ceil(height / ROW_HEIGHT) + 3 * STEP },
+    size,
+    offset,
+    setOffset,
+    setSize,
+    reveal,
+  };
+}
+
+interface RowScrollerProps extends ComponentProps<'div'> {
+  window: RowWindow;
+  answered: Answered<Rows<unknown>>;
+  /** One row that stays at the top. */
+  header?: ReactNode;
+}
+
+export function RowScroller({ window, answered, header, children, className, ...props }: RowScrollerProps): ReactNode {
+  const { offset, setOffset, setSize } = window;
+  const { data, error, stale } = answered;
+  const scroller = useRef<HTMLDivElement>(null);
+  const ruler = useRef<HTMLDivElement>(null);
+  /** The last position that was set or seen here; a scroll event that reports it is no news. */
+  const known = useRef(0);
+
+  const viewport = (window.size?.height ?? 0) - (header ? ROW_HEIGHT : 0);
+  const fullHeight = (data?.total ?? 0) * ROW_HEIGHT + PADDING;
+  const height = Math.min(fullHeight, TALLEST);
+  const lastOffset = Math.max(0, fullHeight - viewport);
+  const scale = fullHeight > height ? lastOffset / (height - viewport) : 1;
+
+  useLayoutEffect(() => {
+    const element = scroller.current!;
+    let last: Size | undefined;
+    const measure = (): void => {
+      const columns = Math.floor((element.clientWidth * 100) / ruler.current!.offsetWidth);
+      if (!Number.isFinite(columns) || (last?.columns === columns && last.height === element.clientHeight)) return;
+      last = { height: element.clientHeight, columns };
+      setSize(last);
+    };
+    measure();
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [setSize]);
+
+  useLayoutEffect(() => {
+    if (data && !stale && offset > lastOffset) setOffset(() => lastOffset);
+    if (Math.abs(known.current - offset / scale) < 1) return;
+    scroller.current!.scrollTop = offset / scale;
+    known.current = scroller.current!.scrollTop;
+  }, [data, stale, offset, lastOffset, scale, setOffset]);
+
+  const onWheel = useCallback(
+    (event: WheelEvent) => {
+      if (event.shiftKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
+      event.preventDefault();
+      setOffset((current) => Math.max(0, Math.min(lastOffset, current + event.deltaY)));
+    },
+    [lastOffset, setOffset],
+  );
+  useEffect(() => {
+    const element = scroller.current!;
+    if (scale > 1) element.addEventListener('wheel', onWheel, { passive: false });
+    return () => element.removeEventListener('wheel', onWheel);
+  }, [scale, onWheel]);
+
+  function onScroll(): void {
+    const { scrollTop } = scroller.current!;
+    if (scrollTop === known.current) return;
+    known.current = scrollTop;
+    setOffset(() => (scrollTop + 1 >= height - viewport ? lastOffset : scrollTop * scale));
+  }
+
+  return (
+    <>
+      {error && <Notice tone="warn">{error}</Notice>}
+      <div
+        ref={scroller}
+        tabIndex={0}
+        onScroll={onScroll}
+        className={cx(
+          'group/rows relative min-h-0 flex-1 overflow-auto font-mono text-sm leading-5 [font-variant-ligatures:none] [overflow-anchor:none] [scrollbar-gutter:stable] aria-[activedescendant]:outline-none',
+          className,
+        )}
+        {...props}
+      >
+        <div ref={ruler} className="invisible fixed w-[100ch]" />
+        {header}
+        <div className="relative overflow-y-clip" style={{ height }}>
+          <div
+            className="absolute inset-x-0"
+            style={{ top: Math.round(offset / scale + (data?.from ?? 0) * ROW_HEIGHT - offset) }}
+          >
+            {children}
+          </div>
+        </div>
+      </div>
+    </>
+  );
+}

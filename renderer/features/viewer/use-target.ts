@@ -1,0 +1,24 @@
+import { useEffect, useEffectEvent } from 'react';
+import { attempt } from '../../components/toast.tsx';
+import type { RowWindow } from './row-window.tsx';
+import type { Target } from './view.ts';
+
+/** Goes to each new target, once the view has a size. Of targets that overtake each other, the latest wins. */
+export function useTarget<Place>(
+  window: RowWindow,
+  target: Target | undefined,
+  locate: (offset: number) => Promise<Place>,
+  go: (place: Place) => void,
+): void {
+  const onLocate = useEffectEvent(locate);
+  const onGo = useEffectEvent(go);
+  const isMeasured = window.size !== undefined;
+  useEffect(() => {
+    if (!target || !isMeasured) return;
+    let isLatest = true;
+    attempt(onLocate(target.offset).then((place) => isLatest && onGo(place)));
+    return () => {
+      isLatest = false;
+    };
+  }, [target, isMeasured]);
+}

@@ -1,0 +1,93 @@
+import { Copy, Download, Search as SearchIcon } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { IconButton } from '../../components/button.tsx';
+import { Tabs } from '../../components/choices.tsx';
+import { cx } from '../../components/class-names.ts';
+import { FindBar, type Search } from './find-bar.tsx';
+import { useAnswer } from './use-answer.ts';
+import { copyDocument, saveDocument } from './value-actions.tsx';
+import type { Target, View, ViewProps } from './view.ts';
+
+/** A tab, and perhaps a place in it. */
+export interface Place {
+  view?: string;
+  target?: Target;
+}
+
+export interface ViewTabsProps {
+  views: View[];
+  /** Of the file that Save suggests, without its extension. */
+  name: string;
+  place: Place;
+  onPlace: (place: Place) => void;
+}
+
+/** The viewer that has the focus, or else the first in sight. */
+function viewerForFind(): Element | undefined {
+  const all = [...document.querySelectorAll('[data-viewer]')];
+  const visible = all.filter((viewer) => viewer.checkVisibility({ visibilityProperty: true }));
+  return visible.find((viewer) => viewer.contains(document.activeElement)) ?? visible[0];
+}
+
+/** Tabs, with Find, Copy and Save for the chosen one. */
+export function ViewTabs(props: ViewTabsProps & Pick<ViewProps, 'onOpen'> & { covered: boolean }): ReactNode {
+  const { views, name, place, onPlace, onOpen, covered } = props;
+  const root = useRef<HTMLDivElement>(null);
+  const view = views.find(({ id }) => id === place.view) ?? views[0]!;
+  const { doc, scope } = view;
+  const [search, setSearch] = useState<Search>();
+  const query = (scope && search?.query) ?? '';
+  const found = useAnswer(query ? doc : undefined, 'find', { query, scope: scope ?? 'text', step: search?.step ?? 0 });
+  const match = found.stale ? undefined : found.data;
+  const matchTarget = useMemo(() => (match?.offset === undefined ? undefined : { offset: match.offset }), [match]);
+
+  function startFind(): void {
+    const searchable = views.filter((other) => other.scope);
+    if (!scope) onPlace({ view: (searchable.find((other) => other.doc === doc) ?? searchable.at(-1))?.id });
+    setSearch(search ?? { query: '', step: 0 });
+    root.current!.querySelector<HTMLInputElement>('[role=search] input')?.select();
+  }
+
+  function changeSearch(next?: Search): void {
+    setSearch(next);
+    if (place.target) onPlace({ view: view.id });
+    if (!next) root.current!.querySelector<HTMLElement>('[role=tabpanel] [tabindex]')?.focus();
+  }
+
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== 'f' || !(event.ctrlKey || event.metaKey) || viewerForFind() !== root.current) return;
+    event.preventDefault();
+    startFind();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKeyDown(event);
+    addEventListener('keydown', listener);
+    return () => removeEventListener('keydown', listener);
+  }, []);
+
+  return (
+    <div ref={root} data-viewer className={cx('flex h-full min-w-0 flex-col', covered && 'invisible')}>
+      <div className="flex shrink-0 items-center border-b">
+        <Tabs
+          label="View"
+          options={views.map(({ id, label }) => ({ value: id, label }))}
+          value={view.id}
+          onChange={(id) => onPlace({ view: id })}
+          className="mr-2 flex-1"
+        />
+        <IconButton icon={SearchIcon} label="Find" onClick={startFind} />
+        <IconButton icon={Copy} label="Copy all" disabled={!doc} onClick={() => copyDocument(doc!)} />
+        <IconButton
+          icon={Download}
+          label="Save to file"
+          disabled={!doc}
+          onClick={() => saveDocument(doc!, `${name}.${view.extension}`)}
+        />
+      </div>
+      {search && scope && <FindBar search={search} found={found.data} onChange={changeSearch} />}
+      <div key={view.id} role="tabpanel" aria-label={view.label} className="flex min-h-0 flex-1 flex-col">
+        {view.render({ query, target: (view.id === place.view && place.target) || matchTarget, onOpen })}
+      </div>
+    </div>
+  );
+}

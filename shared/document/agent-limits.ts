@@ -1,0 +1,13 @@
+/** Where agents cut a tool's result, under their default settings. */
+const RESULT_LIMITS = [
+  { agent: 'Gemini CLI', unit: 'characters', limit: 40_000 },
+  { agent: 'Claude Code', unit: 'tokens', limit: 25_000 },
+] as const;
+
+/** A sentence that names the agents that would cut a result of this size, if any would. */
+export function cutWarning(size: { characters: number; tokens: number }): string | undefined {
+  const cuts = RESULT_LIMITS.filter(({ unit, limit }) => size[unit] > limit).map(
+    ({ agent, unit, limit }) => `${agent} at ${limit.toLocaleString('en-US')} ${unit}`,
+  );
+  return cuts.length > 0 ? `Agents cut a result this long by default: ${cuts.join(', ')}.` : undefined;
+}
