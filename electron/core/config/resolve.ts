@@ -1,6 +1,7 @@
 /** From a config as written to one that can be launched. */
 import { homedir } from 'node:os';
-import { basename, resolve, sep } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
+import { parseEnv } from 'node:util';
 import { isHttpUrl } from '../../../shared/config/entry.ts';
 import { isUserSecretName } from '../../../shared/config/secret-names.ts';
 import { findSecrets, secretRanges } from '../../../shared/config/secrets.ts';
@@ -8,6 +9,7 @@ import type { KnownSecret, ResolvedServer, ServerConfig } from '../../../shared/
 import { mapTexts, type Reference, referencesIn, textsOf } from '../../../shared/config/variables.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { secretStore } from './secret-store.ts';
+import { readTextFile } from './text-file.ts';
 
 export interface ExpandContext {
   /** The folder of the workspace's file. */
@@ -29,8 +31,10 @@ function unset(data: UnsetReference, message: string): never {
 }
 
 function builtIn(name: string, folder: string): string | undefined {
-  if (name === 'workspaceFolder') return folder;
-  if (name === 'workspaceFolderBasename') return basename(folder);
+  // An editor's file means the project that it belongs to.
+  const project = /^\.(?:vscode|cursor|roo)$/.test(basename(folder)) ? dirname(folder) : folder;
+  if (name === 'workspaceFolder') return project;
+  if (name === 'workspaceFolderBasename') return basename(project);
   if (name === 'userHome') return homedir();
   return name === 'pathSeparator' || name === '/' ? sep : undefined;
 }
@@ -90,6 +94,16 @@ function withAbsolutePaths(config: ServerConfig, folder: string): ServerConfig {
   return { ...config, ...common, command, cwd: absolute(config.cwd ?? '.') };
 }
 
+async function withEnvFile(config: ServerConfig, folder: string): Promise<ServerConfig> {
+  if (config.type !== 'stdio') return config;
+  const { envFile, ...rest } = config;
+  if (envFile === undefined) return config;
+  const path = resolve(folder, envFile);
+  const text = await readTextFile(path);
+  if (text === undefined) throw new PatchbayError('config', `"envFile" names ${path}, which does not exist.`);
+  return { ...rest, env: { ...(parseEnv(text.trimStart()) as Record<string, string>), ...config.env } };
+}
+
 function checkRemote(config: ServerConfig): void {
   if (config.type === 'stdio') return;
   if (!isHttpUrl(config.url)) {
@@ -126,7 +140,7 @@ export async function resolveServer(name: string, written: ServerConfig, folder:
     return isHome ? homedir() + value.slice(1) : value;
   });
   checkRemote(filled);
-  const config = withAbsolutePaths(filled, folder);
+  const config = withAbsolutePaths(await withEnvFile(filled, folder), folder);
   const byValue = new Map<string, KnownSecret>();
   for (const secret of [...secrets, ...literalSecrets(name, config)]) {
     if (secret.value && !byValue.has(secret.value)) byValue.set(secret.value, secret);

@@ -4,11 +4,13 @@ import { access, mkdir, readFile, readlink, realpath, stat } from 'node:fs/promi
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import { replaceFile } from './replace-file.ts';
 
 const NO_PERMISSION = 'permission is denied. Check the permissions of the file and its folder.';
 const CAUSES = new Map([
   ['EACCES', NO_PERMISSION],
   ['EPERM', NO_PERMISSION],
+  ['EBUSY', 'another program holds it open, or it is a mount point.'],
   ['EROFS', 'its disk is read-only.'],
   ['ENOSPC', 'its disk is full. Free some space and try again.'],
   ['EDQUOT', 'your disk quota is used up. Free some space and try again.'],
@@ -97,7 +99,6 @@ export async function updateTextFile(
   path: string,
   change: (text: string | undefined) => string | Promise<string>,
 ): Promise<string> {
-  const { writeFile } = await import('atomically');
   return withFileLock(path, async (target) => {
     const before = await readTextFile(path);
     const after = await change(before);
@@ -108,7 +109,7 @@ export async function updateTextFile(
       if ((await readTextFile(path)) !== before) {
         throw new PatchbayError('conflict', `${path} was changed by another program just now. Try again.`);
       }
-      await writeFile(target, after, { timeout: 1000, ...(before === undefined && { mode: 0o600 }) });
+      replaceFile(target, after);
     } catch (error) {
       throw explain(error, 'write', path);
     }
