@@ -12,6 +12,7 @@ export const SPELLINGS: Record<Field, string[]> = {
   command: ['command', 'cmd'],
   args: ['args'],
   env: ['env', 'environment', 'envs'],
+  envFile: ['envFile'],
   cwd: ['cwd'],
   url: ['url', 'serverUrl', 'httpUrl', 'uri'],
   headers: ['headers', 'http_headers'],
@@ -121,7 +122,7 @@ function oauth(value: unknown): OAuthConfig | undefined {
   return Object.keys(config).length > 0 ? config : undefined;
 }
 
-export function transportNamed(name: string): ServerConfig['type'] {
+function transportNamed(name: string): ServerConfig['type'] {
   const type = TRANSPORTS.get(name.toLowerCase().replace(/[^a-z]/g, ''));
   return type ?? invalid(`The transport "${name}" is not supported. Use stdio, http or sse.`);
 }
@@ -160,7 +161,8 @@ export function normalizeEntry(entry: unknown): ServerConfig {
     const env = read('env', map) ?? {};
     if (Object.keys(env).some((name) => !/^[^=\0]+$/.test(name))) invalid('A name in "env" is empty or holds "=".');
     const args = [...leading, ...(read('args', list) ?? [])];
-    return defined({ type, command: command.trim(), args, env, cwd: read('cwd', string) || undefined, ...common });
+    const [envFile, cwd] = [read('envFile', string) || undefined, read('cwd', string) || undefined];
+    return defined({ type, command: command.trim(), args, env, envFile, cwd, ...common });
   }
   if (!url) invalid(`An ${type} server needs a "url".`);
   if (!url.includes('${') && !isHttpUrl(url))

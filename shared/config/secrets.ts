@@ -40,6 +40,7 @@ const URL_SEGMENT =
 const BEARER = /\bBearer\s+(?<value>[\w.~+/=-]{6,})/dg;
 /** `name=value` in a query, a connection string or a command line, and `"name": "value"` in JSON. */
 const PAIRS = [
+  /["'](?<name>[\w-]+): *(?<value>[^"'\n]+)/dg,
   /(?<![\w.-])(?<name>[\w.-]+)=["']?(?=(?<value>[^\s&;"'#]{1,4096}))/dg,
   /"(?<name>[\w.-]+)"\s*:\s*"(?<value>(?:[^"\\]|\\.)+)"/dg,
   /(?<![\w-])(?<name>--[\w-]+)(?: +["']?|",\s*")(?<value>[^\s"'-][^\s"']*)/dg,
@@ -118,7 +119,7 @@ export function secretRanges(written: string, name = ''): SecretRange[] {
 }
 
 /** The option that an argument is the value of, if any. */
-export function optionBefore(args: string[], index: number): string | undefined {
+function optionBefore(args: string[], index: number): string | undefined {
   const previous = args[index - 1] ?? '';
   return /^--?[\w-]+$/.test(previous) && !args[index]?.startsWith('--') ? previous : undefined;
 }

@@ -17,6 +17,8 @@ export interface StdioServerConfig extends CommonConfig {
   command: string;
   args: string[];
   env: Record<string, string>;
+  /** A dotenv file whose variables come under those of `env`. Resolving merges it in. */
+  envFile?: string;
   cwd?: string;
 }
 

@@ -23,6 +23,7 @@ test('a server is typed in, and its secret goes to the store', async ({ launch, 
   await app.button('Add server').click();
   await app.button('Add').click();
   await expect(field(app, 'Command')).toHaveAccessibleDescription(/Enter the program/);
+  await expect(field(app, 'Command')).toBeFocused();
   await field(app, 'Command').fill('node');
   await field(app, 'Name').fill('taken');
   await expect(field(app, 'Name')).toHaveAccessibleDescription(/already a server/);
@@ -32,7 +33,7 @@ test('a server is typed in, and its secret goes to the store', async ({ launch, 
   await field(app, 'Value 1').pressSequentially('canary');
   await app.page.getByText('Advanced').click();
   await expect(field(app, 'Value 1')).toHaveValue('••••••');
-  await expect(app.page.getByLabel(/Keep API_KEY in a file that only you can read/)).toBeChecked();
+  await expect(app.page.getByLabel(/in a file that only you can read.*API_KEY/)).toBeChecked();
   await field(app, 'Start-up timeout').fill('1.5');
   await field(app, 'Start-up timeout').press('Enter');
   await expect(app.page.getByRole('heading', { name: 'notes' })).toBeVisible();
@@ -54,6 +55,7 @@ test('pasting fills the form, or adds several servers', async ({ launch, sandbox
   await expect(field(app, 'Arguments')).toHaveValue('-y @acme/notes-mcp');
   await expect(field(app, 'Value 1')).toHaveValue('fast');
   await paste(app, 'Command', `${url}?token=canary`);
+  await app.page.keyboard.press('Tab');
   await expect(field(app, 'URL')).toHaveValue(`${url}?token=••••••`);
   await paste(app, 'Paste from a README', '{ "a": { "command": "x" ');
   await expect(field(app, 'Paste from a README')).toHaveAccessibleDescription(/closing } is missing/);

@@ -260,6 +260,16 @@ describe('resolving', () => {
     expect(await (await open('')).expand('${FROM_PROFILE:-default}')).toBe('found');
   });
 
+  test("an editor's file finds its project and its envFile", async () => {
+    sandbox.write('shop/.env', '\uFEFFA=file\r\n# note\r\nexport B="b c"\r\nTOKEN=canary\r\n');
+    const s = { command: 'a', env: { A: 'own' }, envFile: '${workspaceFolder}/.env' };
+    const { config, secrets } = await (
+      await Workspace.open(sandbox.write('shop/.vscode/mcp.json', { servers: { s } }))
+    ).resolve('s');
+    expect(config).toHaveProperty('env', { A: 'own', B: 'b c', TOKEN: 'canary' });
+    expect(secrets).toMatchObject([{ value: 'canary' }]);
+  });
+
   test('lists each secret with a reference that gives it back', async () => {
     await secretStore.set('k', 'stored');
     Object.assign(process.env, { MY_TOKEN: 'variable', PLAIN: 'placed', REGION: 'eu' });

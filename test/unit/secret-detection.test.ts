@@ -69,6 +69,7 @@ test.each([
 
 test('masking keeps the rest of the text', () => {
   expect(maskSecrets('postgres://u:canary@h/db?token=t0k3n&a=1')).toBe('postgres://u:••••••@h/db?token=••••••&a=1');
+  expect(maskSecrets('["--token", "canary", "X-Api-Key: canary"]')).toBe('["--token", "••••••", "X-Api-Key: ••••••"]');
   expect(maskSecrets('Bearer canary', 'Authorization')).toBe('Bearer ••••••');
 });
 

@@ -18,7 +18,7 @@ import { useWorkspace } from '../server/queries.ts';
 import { EMPTY_DRAFT, readDraft, toDraft } from './draft.ts';
 import { submitOnEnter } from './masked-text.tsx';
 import { StoreChoice } from './secret-controls.tsx';
-import { ServerFields } from './server-fields.tsx';
+import { focusFirstError, ServerFields } from './server-fields.tsx';
 
 /** Fills the form as text arrives. Text that was understood is cleared on leaving, since it may hold secrets. */
 function PasteBox({
@@ -103,6 +103,8 @@ export function AddServerDialog({ onClose }: { onClose: () => void }): ReactNode
       const found = parsePaste(text);
       const names = new Set(taken);
       for (const server of found.servers) {
+        if (names.has(server.name))
+          found.notes.push(`There is already a server named ${server.name}, so this one has a number.`);
         server.name = freeName(server.name, (name) => names.has(name));
         names.add(server.name);
       }
@@ -123,6 +125,7 @@ export function AddServerDialog({ onClose }: { onClose: () => void }): ReactNode
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     setAttempted(true);
+    focusFirstError(event.currentTarget);
     if (servers.length > 0 && (several || !errors.name) && !add.isPending) add.mutate(servers);
   };
   const problem = add.error?.message ?? (attempted && errors.form);
@@ -151,7 +154,7 @@ export function AddServerDialog({ onClose }: { onClose: () => void }): ReactNode
           />
         )}
       </form>
-      <div className="flex flex-col gap-2 px-4 pb-3 empty:hidden">
+      <div className="flex flex-col gap-2 border-t px-4 py-2 empty:hidden">
         <StoreChoice
           secrets={servers.flatMap(({ config }) => findSecrets(config))}
           checked={storeSecrets}

@@ -1,6 +1,7 @@
 /** What the server form holds: every field as the text that was typed. */
 import { isHttpUrl, normalizeEntry } from '../../../shared/config/entry.ts';
-import type { NamedServer, ServerConfig } from '../../../shared/config/server-config.ts';
+import { maskConfig, maskSecrets } from '../../../shared/config/secrets.ts';
+import type { NamedServer, ServerConfig, StdioServerConfig } from '../../../shared/config/server-config.ts';
 import { suggestServerName } from '../../../shared/config/server-summary.ts';
 import { joinWords, splitWords } from '../../../shared/config/shell-words.ts';
 import { messageOf } from '../../../shared/errors.ts';
@@ -13,6 +14,7 @@ export const EMPTY_DRAFT = {
   command: '',
   args: '',
   env: [] as Pair[],
+  envFile: '',
   cwd: '',
   url: '',
   headers: [] as Pair[],
@@ -47,8 +49,8 @@ export function toDraft({ name, config }: NamedServer): Draft {
     roots: joinWords(config.roots ?? []),
   };
   if (config.type === 'stdio') {
-    const { command, args, env, cwd = '' } = config;
-    return { ...common, command, args: joinWords(args), env: Object.entries(env), cwd };
+    const { command, args, env, envFile = '', cwd = '' } = config;
+    return { ...common, command, args: joinWords(args), env: Object.entries(env), envFile, cwd };
   }
   const { url, headers, caFile = '', oauth: { scopes = [], callbackPort = '', ...oauth } = {} } = config;
   return {
@@ -60,6 +62,17 @@ export function toDraft({ name, config }: NamedServer): Draft {
     scopes: scopes.join(' '),
     callbackPort: String(callbackPort),
   };
+}
+
+/** Masked one by one, since quotes hide where a value ends. */
+export function maskArguments(typed: string): string {
+  try {
+    const args = splitWords(typed);
+    const masked = joinWords((maskConfig({ type: 'stdio', command: '', args, env: {} }) as StdioServerConfig).args);
+    return masked === joinWords(args) ? typed : masked;
+  } catch {
+    return maskSecrets(typed);
+  }
 }
 
 function toMs(seconds: string): number | undefined {
@@ -107,6 +120,7 @@ export function readDraft(draft: Draft, taken: string[]): { server?: NamedServer
     command: field('command', (command) => toArgv(command, draft.args)),
     args: field('args', splitWords),
     env: field('env', toMap),
+    envFile: optional('envFile'),
     cwd: optional('cwd'),
   });
   const oauthKeys = ['clientId', 'clientSecret', 'clientMetadataUrl', 'scopes', 'grant', 'callbackPort'] as const;

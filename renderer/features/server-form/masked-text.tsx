@@ -10,6 +10,7 @@ interface MaskedTextProps extends Omit<ComponentProps<'textarea'>, 'value' | 'on
   onChange: (value: string) => void;
   /** The variable or header that holds the value. */
   holder?: string;
+  mask?: typeof maskSecrets;
 }
 
 /** Enter submits, as in an input; Shift+Enter starts a line. */
@@ -23,11 +24,20 @@ export function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
  * Text whose secret-looking parts are masked. While it is edited, a secret's own field shows dots, and a longer text
  * that only contains a secret shows as it is.
  */
-export function MaskedText({ value, onChange, holder = '', className, ...props }: MaskedTextProps): ReactNode {
-  const [revealed, setRevealed] = useState(false);
+export function MaskedText({
+  value,
+  onChange,
+  holder = '',
+  mask = maskSecrets,
+  className,
+  ...props
+}: MaskedTextProps): ReactNode {
+  // By holder, because a row that moves up into this place must not inherit it.
+  const [revealedHolder, setRevealedHolder] = useState<string>();
+  const revealed = revealedHolder === holder;
   const [editing, setEditing] = useState(false);
   const input = useRef<HTMLTextAreaElement>(null);
-  const masked = maskSecrets(value, holder);
+  const masked = mask(value, holder);
   const hasSecret = masked !== value;
   const concealed = hasSecret && !revealed;
   const wasConcealed = useRef(false);
@@ -60,7 +70,7 @@ export function MaskedText({ value, onChange, holder = '', className, ...props }
         <IconButton
           icon={revealed ? EyeOff : Eye}
           label={revealed ? 'Hide secret' : 'Reveal secret'}
-          onClick={() => setRevealed(!revealed)}
+          onClick={() => setRevealedHolder(revealed ? undefined : holder)}
           className="absolute top-0.5 right-0.5"
         />
       )}

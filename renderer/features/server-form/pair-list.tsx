@@ -34,6 +34,7 @@ export function PairList({ label, noun, pairs, error, onChange }: PairListProps)
           <Input
             aria-label={`${noun} ${index + 1}`}
             placeholder={`Add a ${noun.toLowerCase()}`}
+            aria-invalid={Boolean(error) && index === pairs.length - 1}
             value={name}
             onChange={(event) => put(index, [event.target.value, value])}
             onPaste={(event) => pasteLines(event, index)}

@@ -12,8 +12,7 @@ import { Notice } from '../../components/states.tsx';
 import { attempt, toast } from '../../components/toast.tsx';
 import { invoke, refresh, useIpcQuery } from '../../ipc.ts';
 
-const namesOf = (secrets: FoundSecret[]): string =>
-  new Intl.ListFormat('en').format(new Set(secrets.map(({ label }) => label)));
+const namesOf = (secrets: FoundSecret[]): string => [...new Set(secrets.map(({ label }) => label))].join(', ');
 
 /** The keychain is asked for only once there is a secret to keep. */
 function useStoreName(enabled: boolean): string {
@@ -34,19 +33,23 @@ export function StoreChoice({
   const store = useStoreName(secrets.length > 0);
   if (secrets.length === 0) return null;
   return (
-    <Checkbox
-      checked={checked}
-      onChange={(event) => onChange(event.target.checked)}
-      className="shrink-0 rounded-md bg-sunken px-3 py-1.5"
-    >
+    <Checkbox checked={checked} onChange={(event) => onChange(event.target.checked)} className="shrink-0">
       <span className="wrap-anywhere">
-        Keep {namesOf(secrets)} in {store}, not in mcp.json
+        Keep secrets in {store}, not in mcp.json: <code>{namesOf(secrets)}</code>
       </span>
     </Checkbox>
   );
 }
 
-export function PlainSecretsNotice({ server, config }: { server: string; config: ServerConfig }): ReactNode {
+export function PlainSecretsNotice({
+  server,
+  config,
+  disabled,
+}: {
+  server: string;
+  config: ServerConfig;
+  disabled: boolean;
+}): ReactNode {
   const secrets = findSecrets(config);
   const store = useStoreName(secrets.length > 0);
   if (secrets.length === 0) return null;
@@ -55,13 +58,13 @@ export function PlainSecretsNotice({ server, config }: { server: string; config:
     toast(`Moved ${namesOf(secrets)} to ${store}`);
   };
   const action = (
-    <Button size="small" onClick={() => attempt(move())}>
+    <Button size="small" disabled={disabled} onClick={() => attempt(move())}>
       Move to secret store
     </Button>
   );
   return (
     <Notice tone="warn" action={action}>
-      The file holds {namesOf(secrets)} as plain text.
+      Secrets in the file as plain text: {namesOf(secrets)}
     </Notice>
   );
 }

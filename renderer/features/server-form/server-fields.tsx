@@ -2,7 +2,7 @@ import { type ClipboardEvent, type ComponentProps, type ReactNode, useState } fr
 import { Segmented } from '../../components/choices.tsx';
 import { Field } from '../../components/field.tsx';
 import { Input, Select } from '../../components/inputs.tsx';
-import type { Draft, DraftErrors, TextKey } from './draft.ts';
+import { type Draft, type DraftErrors, maskArguments, type TextKey } from './draft.ts';
 import { MaskedText } from './masked-text.tsx';
 import { PairList } from './pair-list.tsx';
 
@@ -28,6 +28,7 @@ const ADVANCED: TextKey[] = [
   'idleSeconds',
   'protocol',
   'roots',
+  'envFile',
   'caFile',
   'clientId',
   'clientSecret',
@@ -39,6 +40,11 @@ const ADVANCED: TextKey[] = [
 
 /** More than a program: JSON, a link, or a command line that does not start with a path that may hold spaces. */
 const WHOLE_SERVER = /^\s*(?:[{`]|"[^"]*"\s*\S|[a-z-]{4,}:|[^\s\\/]+\s+\S|\S+\s+-)/;
+
+/** After a submit: the field that is wrong may be scrolled out of view. */
+export function focusFirstError(form: Element): void {
+  requestAnimationFrame(() => form.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus());
+}
 
 export function ServerFields({ draft, errors, suggestedName, onChange, onPasteServer }: ServerFieldsProps): ReactNode {
   const [showAdvanced, setShowAdvanced] = useState(() => ADVANCED.some((key) => draft[key]));
@@ -108,7 +114,10 @@ export function ServerFields({ draft, errors, suggestedName, onChange, onPasteSe
       {draft.type === 'stdio' ? (
         <>
           {text('command', 'Command', { placeholder: 'npx', onPaste })}
-          {text('args', 'Arguments', { hint: 'Separated by spaces. Put quotes around one that contains a space.' })}
+          {text('args', 'Arguments', {
+            mask: maskArguments,
+            hint: 'Separated by spaces. Put quotes around one that contains a space.',
+          })}
           <PairList
             label="Environment"
             noun="Variable"
@@ -137,12 +146,14 @@ export function ServerFields({ draft, errors, suggestedName, onChange, onPasteSe
         <summary className="w-fit rounded-sm text-muted hover:text-ink">Advanced</summary>
         <div className="mt-3 flex flex-col gap-3">
           <div className="grid grid-cols-3 gap-3">
-            {text('startupSeconds', 'Start-up timeout', { hint: 'Seconds until it is ready.' })}
-            {text('idleSeconds', 'Idle timeout', { hint: 'Seconds a call may be silent.' })}
+            {text('startupSeconds', 'Start-up timeout', { placeholder: 'Default', hint: 'Seconds until it is ready.' })}
+            {text('idleSeconds', 'Idle timeout', { placeholder: 'Default', hint: 'Seconds a call may be silent.' })}
             {choice('protocol', 'Protocol', ERAS)}
           </div>
           {text('roots', 'Roots', { hint: 'The folders that the server is told to work in, separated by spaces.' })}
-          {draft.type !== 'stdio' && (
+          {draft.type === 'stdio' ? (
+            text('envFile', 'Dotenv file', { hint: 'More variables. Those above win.' })
+          ) : (
             <>
               {text('caFile', 'CA file', { hint: 'A PEM file of certificates to trust for this server.' })}
               <div className="grid grid-cols-2 gap-3">

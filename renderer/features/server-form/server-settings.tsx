@@ -13,7 +13,7 @@ import { useWorkspace } from '../server/queries.ts';
 import { type Draft, readDraft, toDraft } from './draft.ts';
 import { RepairForm } from './repair-form.tsx';
 import { PlainSecretsNotice, StoreChoice, UsedSecrets } from './secret-controls.tsx';
-import { ServerFields } from './server-fields.tsx';
+import { focusFirstError, ServerFields } from './server-fields.tsx';
 import { SettingsFrame } from './settings-frame.tsx';
 
 interface Edit {
@@ -69,12 +69,21 @@ function EditForm({ entry, config, taken }: { entry: ServerEntry; config: Server
   const fill = (text: string): boolean => {
     try {
       const { servers, notes } = parsePaste(text);
-      const { type, command, args, env, cwd, url, headers } = toDraft(servers[0] as NamedServer);
+      const { type, command, args, env, envFile, cwd, url, headers } = toDraft(servers[0] as NamedServer);
       const merged = {
         env: [...new Map([...draft.env, ...env])],
         headers: [...new Map([...draft.headers, ...headers])],
       };
-      change({ ...draft, ...merged, type, command, args, url, cwd: cwd || draft.cwd });
+      change({
+        ...draft,
+        ...merged,
+        type,
+        command,
+        args,
+        url,
+        envFile: envFile || draft.envFile,
+        cwd: cwd || draft.cwd,
+      });
       setNotes(servers.length > 1 ? [...notes, 'Only the first of the pasted servers was used.'] : notes);
       return true;
     } catch {
@@ -87,6 +96,7 @@ function EditForm({ entry, config, taken }: { entry: ServerEntry; config: Server
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     setAttempted(true);
+    focusFirstError(event.currentTarget);
     if (edit && server && !errors.name && !isStale && !save.isPending) save.mutate(server);
   };
   const problem = save.error?.message ?? (attempted && errors.form);
@@ -127,7 +137,7 @@ function EditForm({ entry, config, taken }: { entry: ServerEntry; config: Server
   );
   return (
     <SettingsFrame entry={entry} actions={actions} notices={notices}>
-      {!edit && <PlainSecretsNotice server={name} config={config} />}
+      <PlainSecretsNotice server={name} config={config} disabled={edit !== undefined} />
       {notes.length > 0 && <Notice tone="warn">{notes.join('\n')}</Notice>}
       <form id={formId} onSubmit={submit} className="flex flex-col gap-3">
         <ServerFields
