@@ -13,6 +13,8 @@ const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const PROMPT = /^[ \t]*(?:[$%>❯] +|PS [^>\n]*> *)/gm;
 const SPACED_PROGRAM = /^[A-Za-z]:\\[^"\n:]*? [^"\n:]*?\.(?:exe|cmd|bat)(?=\s|$)/i;
 const SHELL_SYNTAX = /^(?:\|\|?|&|\d?>>?(?:&\d|\/\S+)?|<)$/;
+const POWERSHELL_ASSIGNMENT = /\$env:(\w+) *= */g;
+const CONTAINER = /^(?:docker|podman)$/;
 const ALIASES = new Map(Object.entries({ '-e': '--env', '-H': '--header', '-t': '--transport', '-s': '--scope' }));
 const VALUE_OPTION =
   /^--(?:env|header|transport|url|cwd|scope|config|client-id|callback-port|bearer-token-env-var|timeout|description|(?:in|ex)clude-tools)$/;
@@ -33,7 +35,7 @@ export function parseHeader(text: string): [string, string] {
   return [text.slice(0, at).trim(), text.slice(at + 1).trim()];
 }
 
-/** As the agents do, their own options count anywhere before `--`. */
+/** An agent's options may also follow the server's command, where they must be told from that command's own. */
 function readOptions(words: string[]): { options: [string, string][]; operands: string[] } {
   const options: [string, string][] = [];
   const operands: string[] = [];
@@ -42,7 +44,9 @@ function readOptions(words: string[]): { options: [string, string][]; operands: 
     const [flag = '', inline] = word.startsWith('--') ? word.split(/=(.*)/s) : [word];
     const option = ALIASES.get(flag) ?? flag;
     const inCommand = operands.length > 1 && !isUrl(operands[1] as string);
-    const isOwn = option === '--scope' || (option === '--env' && ASSIGNMENT.test(inline ?? rest[0] ?? ''));
+    const value = inline ?? rest[0] ?? '';
+    const isScope = option === '--scope' && /^(?:user|project|local)$/.test(value);
+    const isOwn = isScope || (option === '--env' && ASSIGNMENT.test(value) && !CONTAINER.test(operands[1] ?? ''));
     if (!word.startsWith('-') || (inCommand && !isOwn)) operands.push(word);
     else options.push([option, inline ?? (VALUE_OPTION.test(option) ? (rest.shift() ?? '') : '')]);
     while (option === '--env' && !inCommand && ASSIGNMENT.test(rest[0] ?? ''))
@@ -83,7 +87,8 @@ function readAgentCommand(words: string[], notes: string[]): PastedEntry | undef
 
 /** Each `mcp add` line is a server. Without any, the last command is, with the variables and folder set before it. */
 export function readCommands(text: string, notes: string[]): PastedEntry[] {
-  const commands = splitCommands(text.replace(PROMPT, '').replace(SPACED_PROGRAM, (path) => `"${path}"`));
+  const script = text.replace(PROMPT, '').replace(POWERSHELL_ASSIGNMENT, '$1=');
+  const commands = splitCommands(script.replace(SPACED_PROGRAM, (path) => `"${path}"`));
   const added = commands.flatMap((words) => readAgentCommand(words, notes) ?? []);
   if (added.length > 0) return added;
 

@@ -24,7 +24,9 @@ interface Found {
 }
 
 const MAX_CHARACTERS = 200_000;
-const FENCE = /^[ \t]*(?:```|~~~)[^\n`]*\n([\s\S]*?)(?:^[ \t]*(?:```|~~~)|$(?![\s\S]))/m;
+const FENCE = /^[ \t]*(?:```|~~~)[^\n`]*\n([\s\S]*?)(?:^[ \t]*(?:```|~~~)|$(?![\s\S]))/gm;
+const DEFINES_SERVER = /["“](?:command|url|serverUrl)["”]| mcp add/;
+const JSON_IN_PROSE = /^[ \t]*\{\s*["“][\s\S]*\}/m;
 const JSON_START = /^(?:\{|\/[/*]|["“][^\n"“”]*["”]\s*:)/;
 const ELLIPSIS_LINE = /^[ \t]*(?:\.{3}|…),?[ \t]*$/gm;
 const INSTALL_LINK =
@@ -122,11 +124,18 @@ function translate(config: ServerConfig, notes: string[]): ServerConfig {
   );
 }
 
+/** The code, without the Markdown and prose that were copied with it. */
+function codeIn(text: string): string {
+  const blocks = Array.from(text.matchAll(FENCE), ([, code = '']) => code);
+  if (blocks.length > 0) return blocks.find((code) => DEFINES_SERVER.test(code)) ?? (blocks.at(-1) as string);
+  const isCode = JSON_START.test(text) || /add-json|--add-mcp/.test(text) || !DEFINES_SERVER.test(text);
+  return (!isCode && JSON_IN_PROSE.exec(text)?.[0]) || text.replace(/^`+([^`]+)`+$|^<(https?:\S+)>$/, '$1$2');
+}
+
 /** Throws an error that names the cause if the text holds no usable server. */
 export function parsePaste(pasted: string): Pasted {
   if (pasted.length > MAX_CHARACTERS) throw new PatchbayError('limit', 'This is too long to paste. Open it as a file.');
-  const lines = pasted.replace(/\r\n?/g, '\n').replaceAll('\u200b', '').trim();
-  const text = (FENCE.exec(lines)?.[1] ?? lines.replace(/^`+([^`]+)`+$/, '$1')).trim();
+  const text = codeIn(pasted.replace(/\r\n?/g, '\n').replaceAll('\u200b', '').trim()).trim();
   const servers: NamedServer[] = [];
   const notes: string[] = [];
   const problems: string[] = [];
@@ -140,7 +149,7 @@ export function parsePaste(pasted: string): Pasted {
       const unused = unusedKeys(found.written, config).filter((key) => key !== 'name');
       if (unused.length > 0) notes.push(`Not carried over from ${name}: ${unused.join(', ')}.`);
       for (const { text: value } of textsOf(config)) {
-        const placeholder = value.split(/[\s=]/).find(isPlaceholder);
+        const placeholder = [value, ...value.split(/[\s=]/)].find(isPlaceholder);
         if (placeholder) notes.push(`Replace the placeholder ${placeholder} in ${name}.`);
       }
     } catch (error) {
