@@ -2,15 +2,18 @@
 
 /** Values shorter than this are cheaper to scan again than to remember. */
 const LONG_VALUE = 2048;
+const LONG_RUN = 64;
 const INVALID = -1;
 const QUOTE = 0x22;
 const COMMA = 0x2c;
 const COLON = 0x3a;
 const BACKSLASH = 0x5c;
+const LETTER_N = 0x6e;
 const OPEN_BRACKET = 0x5b;
 const OPEN_BRACE = 0x7b;
 /** In ASCII each closer comes two after its opener. */
 const TO_CLOSER = 2;
+const PLAIN_RUN = /[ !#-[\]-\uffff]*/y;
 const ESCAPE = /["\\/bfnrt]|u[\da-fA-F]{4}/y;
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
 
@@ -35,11 +38,17 @@ function pastMatch(pattern: RegExp, text: string, at: number): number {
 }
 
 function pastString(text: string, start: number): number {
+  let lastEscape = start;
   for (let at = start + 1; at < text.length; at++) {
+    // A pattern is slow to start, and then several times faster than this loop.
+    if (at - lastEscape > LONG_RUN) at = pastMatch(PLAIN_RUN, text, at);
     const code = text.charCodeAt(at);
     if (code === QUOTE) return at + 1;
     if (code < 0x20) break;
-    if (code === BACKSLASH && text.charCodeAt(++at) !== QUOTE && pastMatch(ESCAPE, text, at) === INVALID) break;
+    if (code !== BACKSLASH) continue;
+    lastEscape = ++at;
+    const escaped = text.charCodeAt(at);
+    if (escaped !== QUOTE && escaped !== LETTER_N && pastMatch(ESCAPE, text, at) === INVALID) break;
   }
   return INVALID;
 }

@@ -1,9 +1,9 @@
 import { floorIndex } from './sorted.ts';
 
 const TAB = 0x09;
-const NEWLINE = 0x0a;
 const RETURN = 0x0d;
 const SPACE = 0x20;
+const ODD_WIDTH = /[\t\u2e80-\uffff]/g;
 export const TAB_COLUMNS = 4;
 /** A row ends at a space if that leaves no more than this many columns empty. */
 const LONGEST_WORD = 24;
@@ -19,13 +19,32 @@ export interface TextRow {
 /** Errs on the wide side: a row that ends early is better than one that runs off the edge. */
 function columnsOf(code: number): number {
   if (code >= 0x2e80) return code >= 0xdc00 && code <= 0xdfff ? 0 : 2;
-  if (code === TAB) return TAB_COLUMNS;
-  return code === RETURN ? 0 : 1;
+  return code === TAB ? TAB_COLUMNS : 1;
+}
+
+function nextOddWidth(text: string, from: number): number {
+  ODD_WIDTH.lastIndex = from;
+  return ODD_WIDTH.test(text) ? ODD_WIDTH.lastIndex - 1 : Infinity;
+}
+
+/** The first character that does not fit in the row. */
+function edgeOf(text: string, start: number, end: number, columns: number): number {
+  let at = start;
+  for (let used = 0; at < end; at++) {
+    used += columnsOf(text.charCodeAt(at));
+    if (used > columns) break;
+  }
+  return at;
+}
+
+function wordStart(text: string, start: number, edge: number): number {
+  for (let at = edge; at > start && at >= edge - LONGEST_WORD; at--) if (text.charCodeAt(at - 1) === SPACE) return at;
+  return edge;
 }
 
 /** Text wrapped into rows of a fixed number of columns, so that one huge line costs no more to draw than a short one. */
 export class Lines {
-  readonly #rows: number[] = [0];
+  readonly #rows: number[] = [];
   readonly #lines: number[] = [0];
   /** The columns that line numbers take. A single line has no number. */
   readonly gutter: number;
@@ -37,27 +56,18 @@ export class Lines {
     for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#lines.push(at + 1);
     this.gutter = this.#lines.length > 1 ? String(this.#lines.length).length + 2 : 0;
     const columns = allColumns - this.gutter;
-    let used = 0;
-    let wordStart = 0;
-    let usedBeforeWord = 0;
-    for (let at = 0; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code === NEWLINE) {
-        this.#rows.push(at + 1);
-        used = usedBeforeWord = 0;
-        continue;
-      }
-      const width = columnsOf(code);
-      if (used + width > columns && used > 0 && width > 0) {
-        const keepsWord = usedBeforeWord > 0 && used - usedBeforeWord <= LONGEST_WORD;
-        this.#rows.push(keepsWord ? wordStart : at);
-        used = keepsWord ? used - usedBeforeWord : 0;
-        usedBeforeWord = 0;
-      }
-      used += width;
-      if (code === SPACE) {
-        wordStart = at + 1;
-        usedBeforeWord = used;
+
+    // Up to the next character of another width, a row's end is a matter of adding.
+    let odd = -1;
+    for (const [index, line] of this.#lines.entries()) {
+      const next = this.#lines[index + 1];
+      const end = next === undefined ? text.length : next - (text.charCodeAt(next - 2) === RETURN ? 2 : 1);
+      for (let start = line; ; ) {
+        this.#rows.push(start);
+        if (odd < start) odd = nextOddWidth(text, start);
+        const edge = odd >= start + columns ? start + columns : edgeOf(text, start, end, columns);
+        if (edge >= end) break;
+        start = wordStart(text, start, edge);
       }
     }
   }

@@ -27,7 +27,7 @@ const { value: anyValue } = fc.letrec<{ value: unknown }>((tie) => ({
   value: fc.oneof(
     { maxDepth: 4 },
     fc.jsonValue({ maxDepth: 0, stringUnit: 'binary' }),
-    fc.constant('"\\'.repeat(600)),
+    fc.constantFrom('"\\'.repeat(600), `${'long é'.repeat(20)}\n`),
     fc.array(tie('value'), { maxLength: 5 }),
     fc.dictionary(fc.string(), tie('value'), { maxKeys: 5 }),
   ),
@@ -110,7 +110,9 @@ describe('the tree', () => {
 
 describe('text', () => {
   test('wraps without losing a character, splitting a pair or passing the edge', () => {
-    const line = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '😀', '語'), maxLength: 200, size: 'max' });
+    const line = fc
+      .array(fc.constantFrom('word', ' ', 'x'.repeat(50), '\t', '😀', '語'), { maxLength: 40, size: 'max' })
+      .map((pieces) => pieces.join(''));
     fc.assert(
       fc.property(fc.array(line, { minLength: 1 }), fc.integer({ min: 32, max: 60 }), (lines, columns) => {
         const text = lines.join('\r\n');

@@ -58,9 +58,11 @@ interface RowScrollerProps extends ComponentProps<'div'> {
   answered: Answered<Rows<unknown>>;
   /** One row that stays at the top. */
   header?: ReactNode;
+  rowHeight?: number;
 }
 
-export function RowScroller({ window, answered, header, children, className, ...props }: RowScrollerProps): ReactNode {
+export function RowScroller(all: RowScrollerProps): ReactNode {
+  const { window, answered, header, rowHeight = ROW_HEIGHT, children, className, ...props } = all;
   const { offset, setOffset, setSize } = window;
   const { data, error, stale } = answered;
   const scroller = useRef<HTMLDivElement>(null);
@@ -68,8 +70,8 @@ export function RowScroller({ window, answered, header, children, className, ...
   /** The last position that was set or seen here; a scroll event that reports it is no news. */
   const known = useRef(0);
 
-  const viewport = (window.size?.height ?? 0) - (header ? ROW_HEIGHT : 0);
-  const fullHeight = (data?.total ?? 0) * ROW_HEIGHT + PADDING;
+  const viewport = (window.size?.height ?? 0) - (header ? rowHeight : 0);
+  const fullHeight = (data?.total ?? 0) * rowHeight + PADDING;
   const height = Math.min(fullHeight, TALLEST);
   const lastOffset = Math.max(0, fullHeight - viewport);
   const scale = fullHeight > height ? lastOffset / (height - viewport) : 1;
@@ -135,7 +137,7 @@ export function RowScroller({ window, answered, header, children, className, ...
         <div className="relative overflow-y-clip" style={{ height }}>
           <div
             className="absolute inset-x-0"
-            style={{ top: Math.round(offset / scale + (data?.from ?? 0) * ROW_HEIGHT - offset) }}
+            style={{ top: Math.round(offset / scale + (data?.from ?? 0) * rowHeight - offset) }}
           >
             {children}
           </div>
