@@ -59,6 +59,8 @@ export interface ConnectionEvidence {
   searched?: string[];
   launch?: LaunchDetails;
   exit?: { code: number | null; signal: string | null };
+  /** The process ended without reading our first message. Only Linux can always tell. */
+  neverRead?: boolean;
   stderrTail?: string;
   /** The last stdout text that was not JSON-RPC. */
   strayTail?: string;

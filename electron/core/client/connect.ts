@@ -55,10 +55,10 @@ export async function connect(
     return await attempt(target, known);
   } catch (error) {
     if (!(error instanceof PatchbayError) || error.code !== 'connect') throw error;
-    const { exit, http, rpcError, timedOutMs } = error.data as ConnectionEvidence;
+    const { exit, neverRead, http, rpcError, timedOutMs } = error.data as ConnectionEvidence;
     if (timedOutMs && known === 'answers-late') rememberHabit(target, undefined);
     if (stop.signal.aborted) throw error;
-    if (exit && !settings.protocol && known !== 'exits') return await attempt(target, 'exits');
+    if (exit && !neverRead && !settings.protocol && known !== 'exits') return await attempt(target, 'exits');
     if (target.type !== 'http' || !http || !NOT_STREAMABLE.includes(http.status)) throw error;
     if (rpcError?.code === RPC_ERROR.unsupportedVersion) throw error;
     return await attempt({ ...target, type: 'sse' }).catch((second: PatchbayError) => {
@@ -84,6 +84,7 @@ async function open(wire: Wire, terms: Terms, stop: AbortSignal): Promise<Connec
     await unlessAborted(stop, link.start(wire));
     const started = performance.now();
     const { peer, server, habit } = await unlessAborted(stop, negotiate(wire, terms));
+    if (wire.ended) throw wire.ended;
     const { launch } = link.evidence();
     const stageMs = { [launch ? 'launch' : 'reach']: started - began, negotiate: performance.now() - started };
     return { wire, peer, habit, info: { transport: link.kind, ...server, launch, stageMs } };

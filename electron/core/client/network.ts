@@ -6,7 +6,8 @@ import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** Node's own fetch gives up on a reply or stream that is quiet for five minutes, as MCP's rightly may be. */
-const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
+const withoutTimeouts: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) =>
+  dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
 
 export class Network {
   /** By proxy; the empty string is none. */
@@ -19,7 +20,7 @@ export class Network {
 
   async fetch(url: URL, init: RequestInit): Promise<Response> {
     const proxy = proxyFor(url, process.env) ?? '';
-    const dispatcher = this.#dispatchers.get(proxy) ?? this.#createDispatcher(proxy);
+    const dispatcher = this.#dispatchers.get(proxy) ?? this.#createDispatcher(proxy).compose(withoutTimeouts);
     this.#dispatchers.set(proxy, dispatcher);
     return (await fetch(url, { ...(init as UndiciInit), dispatcher })) as Response;
   }
@@ -29,11 +30,11 @@ export class Network {
   }
 
   #createDispatcher(proxy: string): Dispatcher {
-    if (!proxy) return new Agent({ ...NO_TIMEOUTS, connect: this.#tls });
+    if (!proxy) return new Agent({ connect: this.#tls });
     if (!/^https?:/i.test(proxy) || !URL.canParse(proxy)) {
       throw new PatchbayError('config', 'The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an http(s) URL.');
     }
-    return new ProxyAgent({ ...NO_TIMEOUTS, uri: proxy, requestTls: this.#tls, proxyTls: this.#tls });
+    return new ProxyAgent({ uri: proxy, proxyTunnel: false, requestTls: this.#tls, proxyTls: this.#tls });
   }
 }
 

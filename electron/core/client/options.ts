@@ -24,6 +24,8 @@ export interface ClientOptions {
   tap?: WireTap;
   /** With a handler, elicitation, sampling and roots are declared to the server. */
   onInput?: InputHandler;
+  /** Fills the fields that an accepted elicitation form leaves out with their defaults. Otherwise it is sent as it is. */
+  applyDefaults?: boolean;
   /** Supplies a remote server's credentials, and is asked again when they are refused. */
   authProvider?: AuthProvider | OAuthClientProvider;
 }

@@ -6,7 +6,7 @@ import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import { INPUT_METHODS, RPC_ERROR } from '../../../shared/mcp/types.ts';
 import type { Settings } from './source.ts';
 
-type Answerers = Pick<Settings, 'onInput' | 'roots'>;
+export type Answerers = Pick<Settings, 'onInput' | 'roots' | 'applyDefaults'>;
 
 export function clientCapabilities({ onInput, roots }: Answerers): JsonObject {
   if (onInput) return { elicitation: { form: {}, url: {} }, sampling: {}, roots: { listChanged: true } };
@@ -16,17 +16,28 @@ export function clientCapabilities({ onInput, roots }: Answerers): JsonObject {
 /** `question` is as the server sent it. Rejects with a `usage` error when nobody can answer. */
 export async function answerQuestion(
   question: unknown,
-  { onInput, roots }: Answerers,
+  { onInput, roots, applyDefaults }: Answerers,
   signal: AbortSignal,
   key?: string,
 ): Promise<JsonObject> {
   const { method: asked, params } = isObject(question) ? question : ({} as JsonObject);
   const method = INPUT_METHODS.find((known) => known === asked);
   if (method === 'roots/list' && roots) return { roots: roots.map(rootOf) };
-  if (method && onInput)
-    return onInput({ method, params: isObject(params) ? params : {}, ...(key !== undefined && { key }) }, signal);
+  if (method && onInput) {
+    const request = { method, params: isObject(params) ? params : {}, ...(key !== undefined && { key }) };
+    const answer = await onInput(request, signal);
+    return applyDefaults ? withDefaults(answer, request.params) : answer;
+  }
   const message = `The server asked for ${String(asked)}, which this client was given no way to answer.`;
   throw new PatchbayError('usage', message, { data: { code: RPC_ERROR.methodNotFound } });
+}
+
+function withDefaults(answer: JsonObject, { requestedSchema: form }: JsonObject): JsonObject {
+  if (answer.action !== 'accept' || !isObject(form) || !isObject(form.properties)) return answer;
+  const defaults = Object.entries(form.properties).flatMap(([name, field]) =>
+    isObject(field) && 'default' in field ? [[name, field.default]] : [],
+  );
+  return { ...answer, content: { ...Object.fromEntries(defaults), ...(isObject(answer.content) && answer.content) } };
 }
 
 /** A folder or URI as a member of a `roots/list` answer. */

@@ -62,8 +62,8 @@ export class SessionKeeper {
     const current = this.#current;
     if (current) this.#retire(current);
     const closing = [...this.#retiring].flatMap(([session, retired]) => [session.close(), retired]);
-    await Promise.allSettled(closing);
     if (current?.isOpen) this.emit('close');
+    await Promise.allSettled(closing);
   }
 
   watchLists(): void {
@@ -102,7 +102,9 @@ export class SessionKeeper {
         if (name === 'listChanged' && args[0] === 'tools') current.requester.forgetTools();
         this.emit(name, ...args);
       },
-      onExpired: () => this.#renew(current),
+      onExpired: () => {
+        if (current.isOpen) this.#renew(current);
+      },
       onLost: (error) => {
         if (this.#current !== current) return;
         this.#retire(current);

@@ -15,7 +15,7 @@ import { unlessAborted } from './deadline.ts';
 import { connectionError, SessionExpired } from './failure.ts';
 import type { RequestId } from './link.ts';
 import { DEFAULT_IDLE_TIMEOUT_MS, type Emit, type RequestOptions } from './options.ts';
-import { answerQuestion } from './questions.ts';
+import { type Answerers, answerQuestion } from './questions.ts';
 import type { Settings, Target } from './source.ts';
 
 const CHANGED_LISTS = new Map<string | undefined, ListKind[]>([
@@ -40,6 +40,8 @@ export class Session {
   onListenAcknowledged: (() => void) | undefined;
   readonly #calls = new Map<RequestId, Call>();
   readonly #questions = new Map<RequestId, { question: JsonRpcMessage; askers: Call[] }>();
+  /** Requests that the server sent before the handshake was over. */
+  readonly #early: JsonRpcMessage[] = [];
   readonly #ended = new AbortController();
   #connection: Connection | undefined;
   #onIdle: (() => void) | undefined;
@@ -68,7 +70,7 @@ export class Session {
     });
     this.#connection = connection;
     connection.peer.answerWith((id, signal) => this.#answer(id, signal));
-    for (const [id, { question }] of this.#questions) connection.peer.deliver({ id, method: question.method });
+    for (const request of this.#early.splice(0)) this.#dispatch(request);
     connection.wire.onExpired = () => this.listener.onExpired();
     connection.wire.onEnd = (cause) => {
       if (this.ended.aborted) return;
@@ -145,8 +147,8 @@ export class Session {
     }
   }
 
-  answerers(call: Call | undefined): Pick<Settings, 'onInput' | 'roots'> {
-    return { onInput: call?.options.onInput ?? this.settings.onInput, roots: this.settings.roots };
+  answerers(call: Call | undefined): Answerers {
+    return { ...this.settings, onInput: call?.options.onInput ?? this.settings.onInput };
   }
 
   /** Resolves once no call is running. */
@@ -173,13 +175,10 @@ export class Session {
     return connectionError(cause, { ...this.#open.wire.evidence(), stage: 'session' });
   }
 
-  #dispatch(message: JsonRpcMessage, owner: RequestId | undefined): void {
+  #dispatch(message: JsonRpcMessage, owner?: RequestId): void {
     const { id, method } = message;
     const params = isObject(message.params) ? message.params : {};
-    if (id != null) {
-      if (method !== 'ping') this.#questions.set(id, { question: message, askers: this.#askers(params, owner) });
-      return this.#connection?.peer.deliver({ id, method });
-    }
+    if (id != null) return this.#takeRequest(id, { ...message, params }, owner);
     switch (method) {
       case 'notifications/message':
         return this.listener.emit('log', params as unknown as LogMessage);
@@ -198,10 +197,17 @@ export class Session {
     }
   }
 
+  /** A modern server asks through its results, and may send no requests. */
+  #takeRequest(id: RequestId, question: JsonRpcMessage, owner?: RequestId): void {
+    const { method, params = {} } = question;
+    if (!this.#connection) this.#early.push(question);
+    if (this.#connection?.info.era !== 'legacy') return;
+    if (method !== 'ping') this.#questions.set(id, { question, askers: this.#askers(params, owner) });
+    this.#connection.peer.deliver({ id, method });
+  }
+
   #progress({ progressToken, ...progress }: JsonObject): void {
-    const call =
-      this.#calls.get(Number(progressToken)) ??
-      [...this.#calls.values()].find((other) => other.progressToken === progressToken);
+    const call = [...this.#calls.values()].find((other) => String(other.progressToken) === String(progressToken));
     call?.touch();
     call?.options.onProgress?.(progress as unknown as Progress);
   }

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import type { Socket } from 'node:net';
 import type { StdioServerConfig } from '../../../shared/config/server-config.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
@@ -27,6 +28,7 @@ export class StdioLink implements Link {
   #child: ChildProcessWithoutNullStreams | undefined;
   #endTree: (() => Promise<void>) | undefined;
   #flush: (() => void) | undefined;
+  #sent = 0;
   #closing: Promise<void> | undefined;
 
   constructor(private readonly config: StdioServerConfig) {}
@@ -59,6 +61,7 @@ export class StdioLink implements Link {
   }
 
   async send(_message: unknown, text: string): Promise<void> {
+    this.#sent++;
     this.#child?.stdin.write(`${text}\n`);
   }
 
@@ -86,7 +89,12 @@ export class StdioLink implements Link {
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
     // A broken pipe means that the server has gone, which its exit explains better.
-    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.on('error', () => {});
+    for (const pipe of [child.stdout, child.stderr]) pipe.on('error', () => {});
+    child.stdin.on('error', () => {
+      if (this.#sent === 1) this.#seen.neverRead = true;
+    });
+    // The pipe is a socket, and Linux tells its reader, with a reset, when the other end closes with input unread.
+    if (process.platform === 'linux') (child.stdin as Socket)._read(0);
     this.#flush = () => {
       stdout.flush();
       stderr.flush();

@@ -32,10 +32,11 @@ export class Wire implements LinkListener {
   onExpired: () => void = () => {};
   /** Whether any message has come from the server. */
   hasHeard = false;
+  /** Why nothing more can be sent. */
+  ended: Error | undefined;
   /** By the id as text, since some servers echo a number as a string. */
   readonly #awaited = new Map<string, OpenRequest>();
   readonly #stray = new Tail();
-  #ended: Error | undefined;
   #notifiedSinceReply = false;
 
   constructor(
@@ -54,7 +55,7 @@ export class Wire implements LinkListener {
   }
 
   async send(message: JsonRpcMessage, options?: SendOptions): Promise<void> {
-    if (this.#ended) throw this.#ended;
+    if (this.ended) throw this.ended;
     if (nestsDeeperThan(LIMITS.nesting, message)) throw tooDeep('The request');
     const text = stringifyJson(message);
     if (Buffer.byteLength(text) > LIMITS.messageBytes) {
@@ -102,8 +103,8 @@ export class Wire implements LinkListener {
   }
 
   end(cause: Error): void {
-    if (this.#ended) return;
-    this.#ended = cause;
+    if (this.ended) return;
+    this.ended = cause;
     this.onEnd(cause);
     for (const id of this.#awaited.keys()) this.fail(id, cause);
   }

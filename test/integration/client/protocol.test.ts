@@ -174,6 +174,21 @@ test.each(['legacy', 'modern'])('a %s question that nobody can answer fails its 
   expect((await failureOf(client.callTool('elicit'))).message).toContain('no way to answer');
 });
 
+test('fills in the defaults of a form only when asked to', async () => {
+  const requestedSchema = { type: 'object', properties: { a: { default: 1 }, b: { default: 2 } } };
+  const inputRequests = { form: { method: 'elicitation/create', params: { requestedSchema } } };
+  const text = `{"jsonrpc":"2.0","id":$ID,"result":${JSON.stringify({ resultType: 'input_required', inputRequests })}}`;
+  const answerOf = async (applyDefaults: boolean) => {
+    const onInput = async () => ({ action: 'accept', content: { b: 3 } });
+    const { client, sent } = clientOf(await serverOn('stdio', '--era', 'modern'), { onInput, applyDefaults });
+    // This tool asks again for ever.
+    expect((await failureOf(client.callTool('reply', { text }))).code).toBe('limit');
+    return sent('tools/call')[1]?.params?.inputResponses;
+  };
+  expect(await answerOf(false)).toEqual({ form: { action: 'accept', content: { b: 3 } } });
+  expect(await answerOf(true)).toEqual({ form: { action: 'accept', content: { a: 1, b: 3 } } });
+});
+
 describe('lists', () => {
   const list = async (...flags: string[]) => clientOf(await serverOn('stdio', ...flags)).client.list('tools');
 

@@ -1,17 +1,18 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
-import { type AddressInfo, connect } from 'node:net';
+import { createServer, type RequestListener, request } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { describe, expect, test, vi } from 'vitest';
 import { sandbox } from '../../support/setup.ts';
 import { about, afterTest, clientOf, failureOf, PATIENT, serverOn, textOf } from './support.ts';
 
-async function mock(listener?: RequestListener) {
+async function mock(listener: RequestListener) {
   const server = createServer(listener).listen(0, '127.0.0.1');
   await once(server, 'listening');
   afterTest(() => server.close().closeAllConnections());
-  return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
 const connectError = (...args: Parameters<typeof clientOf>) => failureOf(clientOf(...args).client.connect());
@@ -80,9 +81,9 @@ describe('a failure to connect has its cause', () => {
 
   test('an untrusted certificate, until caFile names it', async () => {
     const [cert, key] = [join(sandbox.home, 'cert.pem'), join(sandbox.home, 'key.pem')];
-    const request =
+    const command =
       'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-    execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' });
+    execFileSync('openssl', [...command.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' });
     const server = await serverOn('http', '--cert', cert, '--key', key);
     const error = await connectError(server);
     expect([error.data.systemCode, error.message]).toEqual([
@@ -96,18 +97,18 @@ describe('a failure to connect has its cause', () => {
 });
 
 test('goes through the proxy that the environment names', async () => {
-  const { port } = new URL((await serverOn('http')).url ?? '');
-  const proxy = await mock();
+  const { url = '' } = await serverOn('http');
   const asked = new Set<string | undefined>();
-  proxy.server.on('connect', (request, socket) => {
-    asked.add(request.url);
-    const upstream = connect(Number(port), '127.0.0.1', () => socket.write('HTTP/1.1 200 OK\r\n\r\n'));
-    for (const end of [socket, upstream]) end.on('error', () => {});
-    socket.pipe(upstream).pipe(socket);
+  const proxy = await mock((incoming, outgoing) => {
+    asked.add(incoming.url);
+    const relayed = request(url, { method: incoming.method, headers: incoming.headers }, (reply) => {
+      pipeline(reply, outgoing.writeHead(reply.statusCode ?? 502, reply.headers), () => {});
+    });
+    incoming.pipe(relayed.on('error', () => {}));
   });
   process.env.HTTP_PROXY = proxy.url;
   expect((await clientOf('http://mcp.invalid:8080/mcp').client.ping()).ok).toBe(true);
-  expect([...asked]).toEqual(['mcp.invalid:8080']);
+  expect([...asked]).toEqual(['http://mcp.invalid:8080/mcp']);
 });
 
 describe('recovery', () => {

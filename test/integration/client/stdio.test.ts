@@ -64,9 +64,10 @@ describe('connecting', () => {
   });
 
   test('an exit at start is explained', async () => {
-    const error = await failureOf(clientOf(stdioServer('--fault', 'exit')).client.connect());
+    const error = await failureOf(clientOf(counted('--fault', 'exit')).client.connect());
     expect(error).toMatchObject({ code: 'connect', data: { stage: 'launch', exit: { code: 3 } } });
     expect(error.message).toMatch(/stage: launch.*exited with code 3[^]*API_KEY is not set/);
+    if (process.platform === 'linux') expect(launches()).toBe(1);
   });
 
   test('a hang at start times out, with what the server printed', async () => {
