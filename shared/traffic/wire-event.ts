@@ -4,8 +4,11 @@ import type { JsonRpcMessage } from '../mcp/types.ts';
 export type WireEvent =
   /** `message` is `text` parsed, so that listeners need not parse it again. */
   | { kind: 'message'; direction: 'in' | 'out'; text: string; message: JsonRpcMessage }
-  /** `stdout` is output that is not JSON-RPC. `process` is a start or exit; `auth` is a step of a sign-in. */
-  | { kind: 'stdout' | 'stderr' | 'process' | 'auth'; text: string; failed?: boolean }
+  /**
+   * `stdout` is output that is not JSON-RPC, `glued` if it shared its line with a message. `process` is a start or
+   * exit; `auth` is a step of a sign-in.
+   */
+  | { kind: 'stdout' | 'stderr' | 'process' | 'auth'; text: string; failed?: boolean; glued?: true }
   | ({ kind: 'http' } & HttpExchange);
 
 export interface HttpExchange {

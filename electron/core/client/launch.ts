@@ -75,7 +75,7 @@ function joinFolders(...paths: (string | undefined)[]): string {
 }
 
 /** Where installers and version managers put commands, whether or not a shell has been told. */
-function installFolders(): string[] {
+export function installFolders(): string[] {
   const nvm = join(homedir(), '.nvm', 'versions', 'node');
   const nodeVersions = existsSync(nvm) ? readdirSync(nvm) : [];
   nodeVersions.sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));

@@ -69,8 +69,9 @@ export class Wire implements LinkListener {
 
   receive(line: string, via?: RequestId): boolean {
     let heldReply = false;
-    for (const { text, message } of framesIn(line)) {
-      if (!message) this.#noteStray(text);
+    const frames = framesIn(line);
+    for (const { text, message } of frames) {
+      if (!message) this.#noteStray(text, frames.length > 1);
       else if (nestsDeeperThan(LIMITS.nesting, message)) this.#refuseDeep(text, message);
       else this.#accept(text, message, via);
       heldReply ||= message !== undefined && isReply(message);
@@ -120,9 +121,9 @@ export class Wire implements LinkListener {
     else this.onMessage(message, via === undefined ? undefined : this.#awaited.get(String(via))?.owner);
   }
 
-  #noteStray(text: string): void {
+  #noteStray(text: string, glued: boolean): void {
     this.#stray.add(text);
-    this.tap?.({ kind: 'stdout', text });
+    this.tap?.({ kind: 'stdout', text, ...(glued && { glued }) });
   }
 
   #refuseDeep(text: string, { id, method }: JsonRpcMessage): void {

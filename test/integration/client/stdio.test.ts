@@ -154,9 +154,9 @@ describe('output', () => {
     ['junk', '{not json'],
     ['glued', 'working...'],
   ])('%s on stdout is shown and survived', async (fault, stray) => {
-    const { client, texts, events } = clientOf(stdioServer('--fault', fault));
+    const { client, events } = clientOf(stdioServer('--fault', fault));
     expect(textOf(await client.callTool('echo', { message: 'hi' }))).toBe('ECHO:hi');
-    expect(texts('stdout')).toContain(stray);
+    expect(events).toContainEqual({ kind: 'stdout', text: stray, ...(fault === 'glued' && { glued: true }) });
     expect(
       events.filter((event) => event.kind === 'message' && event.direction === 'out' && event.message.error),
     ).toEqual([]);
