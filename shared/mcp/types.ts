@@ -146,6 +146,8 @@ export const META = {
   relatedTask: 'io.modelcontextprotocol/related-task',
 } as const;
 
+export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
+
 export const RPC_ERROR = {
   methodNotFound: -32601,
   internal: -32603,

@@ -8,6 +8,7 @@ import {
   type ListKind,
   META,
   RPC_ERROR,
+  TASKS_EXTENSION,
   type Task,
   type Tool,
 } from '../../../shared/mcp/types.ts';
@@ -19,7 +20,7 @@ import type { RequestOptions } from './options.ts';
 import { headerFault, paramHeaders } from './param-headers.ts';
 import { clientCapabilities } from './questions.ts';
 import { INTERACTIVE_METHODS, isExpiry, type Session } from './session.ts';
-import { followTask, TASKS_EXTENSION } from './tasks.ts';
+import { followTask } from './tasks.ts';
 
 const MAX_INPUT_ROUNDS = 100;
 /** The pause before a round in which the server asked nothing, and only wants to be called again. */

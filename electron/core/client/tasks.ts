@@ -9,8 +9,6 @@ import type { Session } from './session.ts';
 import { protocolError } from './wire.ts';
 import { keepWireText, wireTextOf } from './wire-text.ts';
 
-export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
-
 const DEFAULT_POLL_MS = 1000;
 const SHORTEST_POLL_MS = 20;
 /** How long a caller that gives up waits to hear that the task has stopped. */
