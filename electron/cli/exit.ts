@@ -21,15 +21,20 @@ export const EXIT_CODES: Record<ErrorCode, number> = {
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
+/** One Ctrl-C arrives twice under npm, from the terminal and passed on. */
+const ECHO_MS = 500;
+
 /**
  * Runs work that has something to clean up. Ctrl-C or a kill aborts the signal instead of ending the
  * process, and the exit code is then the shell's usual one. A second signal ends it at once.
  */
 export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
+  let interruptedAt: number | undefined;
   const interrupt = (name: (typeof SIGNALS)[number]) => {
     const code = 128 + constants.signals[name];
-    if (controller.signal.aborted) process.exit(code);
+    interruptedAt ??= Date.now();
+    if (Date.now() - interruptedAt > ECHO_MS) process.exit(code);
     process.once('exit', () => {
       process.exitCode = code;
     });

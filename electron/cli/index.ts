@@ -1,8 +1,12 @@
 #!/usr/bin/env node
+import Module from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { PatchbayError, toFailure } from '../../shared/errors.ts';
+import { type Failure, PatchbayError, toFailure } from '../../shared/errors.ts';
+import { stringifyJson } from '../../shared/json/exact.ts';
+import { isObject } from '../../shared/json/value.ts';
 import { suggestNames } from '../../shared/near-names.ts';
 import { VERSION } from '../core/paths.ts';
+import { cachePath } from './cache-path.ts';
 import { registerAgents } from './commands/agents.ts';
 import { registerBrowse } from './commands/browse.ts';
 import { registerCall } from './commands/call.ts';
@@ -18,6 +22,9 @@ import { registerTest } from './commands/test.ts';
 import { EXIT_CODES, EXIT_USAGE } from './exit.ts';
 import { examples, globalOptions } from './options.ts';
 import { note } from './output.ts';
+
+// Node 22 and later can keep what they compile of the modules that load from here on.
+(Module as { enableCompileCache?: (folder: string) => void }).enableCompileCache?.(cachePath('compiled'));
 
 const program = new Command('patchbay')
   .description('Configure MCP servers, debug their tools, and export them to your agent.')
@@ -55,7 +62,8 @@ program
   .helpCommand(true)
   .allowExcessArguments()
   .action(async () => {
-    const [unknown] = program.args;
+    // Switches after `--`, such as `--disable-gpu`, are Chromium's.
+    const unknown = program.args.find((word) => !word.startsWith('--'));
     if (unknown !== undefined) {
       const names = program
         .createHelp()
@@ -64,8 +72,16 @@ program
       throw new PatchbayError('usage', `There is no command "${unknown}". ${suggestNames(unknown, names, 'command')}`);
     }
     const { openApp } = await import('./app/open.ts');
-    await openApp(globalOptions(program).config);
+    const { config } = globalOptions(program);
+    await openApp([...program.args, ...(config ? [`--config=${config}`] : [])]);
   });
+
+/** A server's own words alone, such as "Invalid URL", would not say who refused. */
+function describeFailure({ code, message, data }: Failure): string {
+  if (code !== 'protocol' || !isObject(data)) return message;
+  const details = data.data === undefined ? '' : `\n${stringifyJson(data.data, 2)}`;
+  return `The server answered with error ${stringifyJson(data.code)}: ${message}${details}`;
+}
 
 // A reader that stops early, as `head` does, is no failure, and the servers must still be closed.
 for (const stream of [process.stdout, process.stderr]) {
@@ -74,15 +90,13 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-try {
-  // Under ELECTRON_RUN_AS_NODE, commander would otherwise take the script's path for a command.
-  await program.parseAsync(process.argv, { from: 'node' });
-} catch (error) {
+// Under ELECTRON_RUN_AS_NODE, commander would otherwise take the script's path for a command.
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
-  } else {
-    const { code, message } = toFailure(error);
-    note(`error: ${message}`);
-    process.exitCode = EXIT_CODES[code];
+    return;
   }
-}
+  const failure = toFailure(error);
+  note(`error: ${describeFailure(failure)}`);
+  process.exitCode = EXIT_CODES[failure.code];
+});

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import which from 'which';
-import { cachePath } from '../../electron/cli/app/electron-runtime.ts';
+import { cachePath } from '../../electron/cli/cache-path.ts';
 import { note } from '../../electron/cli/output.ts';
 import { messageOf } from '../../shared/errors.ts';
 

@@ -6,6 +6,7 @@ import type { Readable } from 'node:stream';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { CLI, patchbay } from '../support/cli.ts';
+import { storeOf } from '../support/recording.ts';
 import { sandbox } from '../support/setup.ts';
 
 const run = (...args: string[]) => patchbay(sandbox, args);
@@ -56,9 +57,10 @@ describe('lists', () => {
 
 describe.each(['legacy', 'modern'])('with a %s server', (server) => {
   test('arguments are typed by the schema and keep every digit', async () => {
-    const args = ['call', server, 'wire', 'id=9007199254740993', 'region=007', '--args', '-'];
+    const args = ['call', server, 'wire', 'id=9007199254740993', 'region=007', '--meta', '{"n":2.0}', '--args', '-'];
     const { stdout } = await patchbay(sandbox, args, { stdin: '\uFEFF{"price": 1.0}\r\n' });
     expect(stdout).toContain('"arguments":{"price":1.0,"id":9007199254740993,"region":"007"}');
+    expect(stdout).toContain('"n":2.0');
   });
 
   test('a task is followed to its result', async () => {
@@ -157,13 +159,20 @@ test.each([
 });
 
 describe.skipIf(process.platform === 'win32')('signals and shells', () => {
-  test('Ctrl-C cancels the call and ends the server', async () => {
+  test('Ctrl-C cancels the call, records it and ends the server', async () => {
     const child = spawn(process.execPath, [CLI, 'call', 'legacy', 'sleep', 'ms=60000', 'steps=600'], {
       env: sandbox.env,
     });
     await follow(child.stderr)('progress 1/');
     child.kill('SIGINT');
     expect((await once(child, 'exit'))[0]).toBe(130);
+    const store = storeOf(sandbox);
+    const filter = { workspace: sandbox.config, text: '' };
+    expect(store.searchHistory(filter, 9)).toMatchObject([{ name: 'sleep', source: 'command', outcome: 'failed' }]);
+    expect(store.trafficPage({ ...filter, group: 'all' }, 0, 99).rows).toContainEqual(
+      expect.objectContaining({ label: expect.stringContaining('cancelled') }),
+    );
+    store.close();
   });
 
   test('a kill ends a server that is still starting', async () => {

@@ -3,11 +3,11 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import { cachePath } from '../cache-path.ts';
 
 const run = promisify(execFile);
 
@@ -22,11 +22,6 @@ const EXECUTABLES: Partial<Record<NodeJS.Platform, string>> = {
   darwin: 'Electron.app/Contents/MacOS/Electron',
   win32: 'electron.exe',
 };
-
-/** Where downloads that can be made again are kept. */
-export function cachePath(name: string): string {
-  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'patchbay', name);
-}
 
 /** The Electron executable: `ELECTRON_OVERRIDE_DIST_PATH`, else Electron's own download, else conda-forge's copy. */
 export async function obtainElectron(): Promise<string> {

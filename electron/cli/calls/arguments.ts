@@ -37,18 +37,18 @@ export async function readArguments(words: string[], json = '{}'): Promise<Given
     const key = word.slice(0, equals);
     pairs.set(key, [...(pairs.get(key) ?? []), word.slice(equals + 1)]);
   }
-  return { base: parseObject(json === '-' ? await readText(process.stdin) : json), pairs };
+  return { base: parseObject('--args', json === '-' ? await readText(process.stdin) : json), pairs };
 }
 
-function parseObject(json: string): JsonObject {
+export function parseObject(option: string, json: string): JsonObject {
   let value: unknown;
   try {
     value = parseVerbatim(json);
   } catch (error) {
-    throw new PatchbayError('usage', `--args is not valid JSON: ${messageOf(error)}`);
+    throw new PatchbayError('usage', `${option} is not valid JSON: ${messageOf(error)}`);
   }
   if (isObject(value)) return value;
-  throw new PatchbayError('usage', `--args must be a JSON object, such as '{"path": "notes.md"}'.`);
+  throw new PatchbayError('usage', `${option} must be a JSON object, such as '{"key": "value"}'.`);
 }
 
 /** Each value takes its type from the schema, never from its looks. A pair overrides the same key in `--args`. */

@@ -12,13 +12,14 @@ import { EXIT_FAILED } from '../exit.ts';
 import type { GlobalOptions } from '../options.ts';
 import { note, oneLine, print, printJsonText, warn } from '../output.ts';
 import { withPool } from '../session.ts';
-import { type GivenArguments, readArguments, typeArguments } from './arguments.ts';
+import { type GivenArguments, parseObject, readArguments, typeArguments } from './arguments.ts';
 import { argumentsOf } from './browse.ts';
 import { describeResult, hasBinary, saveBinary } from './content.ts';
 import { findItem } from './listing.ts';
 
 export interface RunOptions extends GlobalOptions {
   args?: string;
+  meta?: string;
   save?: string;
   task?: boolean;
   /** In milliseconds. */
@@ -52,7 +53,7 @@ export async function readResource(server: string, uri: string, options: RunOpti
 
 /** A prompt's arguments are always text. */
 export async function getPrompt(server: string, name: string, words: string[], options: RunOptions): Promise<void> {
-  const given = await readArguments(words);
+  const given = await readArguments(words, options.args);
   const argumentsJson = stringifyJson(typeArguments(given, undefined));
   await withPool(options, async (pool, signal) => {
     const prompt = await findItem(pool, server, 'prompts', name);
@@ -75,13 +76,17 @@ async function run(pool: Pool, request: CallRequest, options: RunOptions, signal
     if (status !== lastStatus) note(oneLine(status));
     lastStatus = status;
   };
-  const result = await pool.call(request, {
-    signal,
-    task: options.task,
-    idleTimeoutMs: options.timeout,
-    onProgress: (progress) => showStatus(describeProgress(progress)),
-    onTask: ({ status, statusMessage = '' }) => showStatus(`task ${status} ${statusMessage}`),
-  });
+  const metaJson = options.meta === undefined ? undefined : stringifyJson(parseObject('--meta', options.meta));
+  const result = await pool.call(
+    { ...request, metaJson },
+    {
+      signal,
+      task: options.task,
+      idleTimeoutMs: options.timeout,
+      onProgress: (progress) => showStatus(describeProgress(progress)),
+      onTask: ({ status, statusMessage = '' }) => showStatus(`task ${status} ${statusMessage}`),
+    },
+  );
   if (options.json) printJsonText(sliceJson(wireTextOf(result) ?? '', ['result']) ?? stringifyJson(result));
   else for (const text of describeResult(result)) print(text);
   if (options.save) saveBinary(result, options.save);

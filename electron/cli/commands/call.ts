@@ -19,7 +19,6 @@ export function registerCall(program: Command): void {
     .argument('<server>')
     .argument('<tool>')
     .argument('[key=value...]', "arguments, each typed by the tool's schema; repeat a key to fill an array")
-    .option('--args <json>', 'arguments as a JSON object, sent as written; "-" reads it from stdin')
     .option('--task', 'run the call as a task, and wait for its result')
     .addHelpText(
       'after',
@@ -54,8 +53,12 @@ export function registerCall(program: Command): void {
       (await load()).getPrompt(server, name, words, command.optsWithGlobals()),
     );
 
+  for (const command of [call, prompt]) {
+    command.option('--args <json>', 'arguments as a JSON object, sent as written; "-" reads it from stdin');
+  }
   for (const command of [call, read, prompt]) {
     command
+      .option('--meta <json>', "the request's _meta, as a JSON object")
       .option('--save <folder>', 'write images, audio and other binary content to new files there')
       .option('--timeout <seconds>', 'give up after this long with no reply or progress', secondsToMs);
   }

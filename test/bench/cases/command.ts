@@ -14,9 +14,9 @@ export const measure: Measure = async (sandbox) => {
   const env = { ...sandbox.env, ...INSPECTOR_ENV };
 
   /** The first start fills caches, for both sides, and is not counted. */
-  async function timeCommand(args: string[], input?: string) {
+  async function timeCommand(args: string[]) {
     const once = () => {
-      const output = execFileSync(node, args, { env, input, encoding: 'utf8' });
+      const output = execFileSync(node, args, { env, encoding: 'utf8', stdio: 'pipe' });
       if (!output.includes('ECHO:hi')) throw new Error(`Unexpected output: ${output}`);
     };
     once();
