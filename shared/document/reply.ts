@@ -30,6 +30,16 @@ function payloadOf(json: JsonIndex): number {
   return json.get(json.root, 'result') ?? json.get(json.root, 'error') ?? json.root;
 }
 
+function sizeOf(document: Document, values: number[]): Pick<Reply, 'characters' | 'tokens'> {
+  const size = { characters: 0, tokens: 0 };
+  for (const value of values) {
+    const { text } = document.at([value]);
+    size.characters += text.length;
+    size.tokens += estimateTokens(text);
+  }
+  return size;
+}
+
 export function readReply(document: Document, method: CallMethod): Reply {
   const { json } = document;
   const value = payloadOf(json);
@@ -46,15 +56,14 @@ export function readReply(document: Document, method: CallMethod): Reply {
   if (flagText !== 'true' && flagText !== 'false') reader.report(flag!, '"isError" must be true or false.');
 
   const structured = json.get(value, 'structuredContent');
+  // Agents pass on either the text blocks or the structured content, so the longer of the two counts.
   const texts = blocks.filter((block) => block.kind === 'text').map((block) => block.data);
-  let characters = 0;
-  let tokens = 0;
-  for (const offset of texts.length === 0 && structured !== undefined ? [structured] : texts) {
-    const { text } = document.at([offset]);
-    characters += text.length;
-    tokens += estimateTokens(text);
-  }
-  return { value, isError: flagText === 'true', structured, blocks, findings: reader.findings, characters, tokens };
+  const [ofTexts, ofStructured] = [
+    sizeOf(document, texts),
+    sizeOf(document, structured === undefined ? [] : [structured]),
+  ];
+  const size = ofTexts.characters > ofStructured.characters ? ofTexts : ofStructured;
+  return { value, isError: flagText === 'true', structured, blocks, findings: reader.findings, ...size };
 }
 
 /** A string with line breaks, or JSON inside it, spread over lines so that a diff can point into it. */

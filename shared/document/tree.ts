@@ -4,6 +4,7 @@ import { clip, type Preview, previewOf, sizeText } from './preview.ts';
 import { floorIndex } from './sorted.ts';
 
 const FIRST_SCREEN_ROWS = 60;
+const SHORT_LIST = 36;
 const MOST_OPENED_AT_ONCE = 2000;
 
 export interface TreeRow extends Preview {
@@ -111,6 +112,12 @@ export class Tree {
   }
 }
 
+/** A short list of short scalars reads better closed. */
+function fitsItsRow(json: JsonIndex, value: number): boolean {
+  const { kind, text } = previewOf(json, value);
+  return kind === 'array' && text.length < SHORT_LIST && /^\[[^…]*\]$/.test(text);
+}
+
 /** What is open at first: about a screenful, and of a list only its first item, as a sample. */
 export function openAtFirst(json: JsonIndex): number[] {
   const open: number[] = [];
@@ -119,6 +126,7 @@ export function openAtFirst(json: JsonIndex): number[] {
   for (const { value, depth } of waiting) {
     const size = json.entriesOf(value).length;
     if (size === 0 || (rows > FIRST_SCREEN_ROWS && depth > 2) || rows > 4 * FIRST_SCREEN_ROWS) continue;
+    if (depth > 1 && fitsItsRow(json, value)) continue;
     open.push(value);
     rows += Math.min(size, FIRST_SCREEN_ROWS / 2);
     const members = json.membersOf(value, 0, json.kindOf(value) === 'array' && size > 3 ? 1 : FIRST_SCREEN_ROWS);

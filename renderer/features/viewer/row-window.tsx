@@ -10,7 +10,8 @@ import type { Answered } from './use-answer.ts';
 
 export const ROW_HEIGHT = 20;
 const TALLEST = 4_000_000;
-const PADDING = 8;
+/** Below the last row, so that it stays in sight when selecting it brings up a bar. */
+const PADDING = 40;
 /** Rows are asked for in steps, with this many to spare on each side. */
 const STEP = 8;
 

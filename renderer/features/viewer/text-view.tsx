@@ -31,7 +31,7 @@ export function TextView({ doc, label, query, target }: ViewProps & { doc: Docum
     if (top === undefined) return;
     event.preventDefault();
     window.setOffset(
-      () => (event.key === 'End' ? Math.max(0, total + 1 - window.size!.height / ROW_HEIGHT) : top) * ROW_HEIGHT,
+      () => (event.key === 'End' ? Math.max(0, total + 2 - window.size!.height / ROW_HEIGHT) : top) * ROW_HEIGHT,
     );
   }
 

@@ -12,8 +12,9 @@ import { copyByKey, isCopyKey, openValue, ValueBar } from './value-actions.tsx';
 import type { ViewProps } from './view.ts';
 
 const INDENT = 14;
-/** Deeper rows are drawn further left, so that the top row on screen is never indented more than this. */
-const DEEPEST_INDENT = 10;
+/** Levels past this are indented by less, and the rows in sight move left together, so that deep ones stay readable. */
+const FULL_LEVELS = 10;
+const SLIGHT_INDENT = 3;
 const TREE_KEYS = new Set(['ArrowRight', 'ArrowLeft', 'Enter', ' ', '*']);
 
 interface TreeViewProps extends ViewProps {
@@ -21,6 +22,10 @@ interface TreeViewProps extends ViewProps {
   openAtFirst: number[];
   /** What is wrong with a value, by its offset. */
   marks?: Map<number, string>;
+}
+
+function indentOf(level: number): number {
+  return Math.min(level, FULL_LEVELS) * INDENT + Math.max(0, level - FULL_LEVELS) * SLIGHT_INDENT;
 }
 
 function RowContent({ row, query, mark }: { row: TreeRow; query: string; mark?: string }): ReactNode {
@@ -98,7 +103,7 @@ export function TreeView({ doc, openAtFirst, marks, query, target, onOpen }: Tre
     event.preventDefault();
   }
 
-  const shift = Math.max(0, Math.min(...rows.map((row) => row.depth)) - DEEPEST_INDENT);
+  const shift = Math.max(0, Math.min(...rows.map((row) => row.depth)) - FULL_LEVELS);
   return (
     <>
       <RowScroller
@@ -125,7 +130,7 @@ export function TreeView({ doc, openAtFirst, marks, query, target, onOpen }: Tre
               toggle(row);
             }}
             onDoubleClick={() => row.expanded === undefined && openValue(doc, row.value, onOpen)}
-            style={{ paddingLeft: `min(${(row.depth - shift) * INDENT}px, 60%)` }}
+            style={{ paddingLeft: indentOf(row.depth - shift) }}
             className={cx(
               'flex h-5 rounded-sm pr-1 -outline-offset-1 outline-accent aria-selected:bg-selected group-focus-visible/rows:aria-selected:outline',
               marks?.has(row.value) ? 'bg-bad-soft' : 'hover:bg-hover',

@@ -51,7 +51,7 @@ export function ViewTabs(props: ViewTabsProps & Pick<ViewProps, 'onOpen'> & { co
   function changeSearch(next?: Search): void {
     setSearch(next);
     if (place.target) onPlace({ view: view.id });
-    if (!next) root.current!.querySelector<HTMLElement>('[role=tabpanel] [tabindex]')?.focus();
+    if (!next) root.current!.querySelector<HTMLElement>(':scope > [role=tabpanel] [tabindex]')?.focus();
   }
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
