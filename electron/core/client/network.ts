@@ -74,5 +74,5 @@ function certificatesIn(file: string): string[] {
   const found = text.match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g);
   if (!found)
     throw new PatchbayError('config', `The CA file ${file} holds no certificate. Save it as PEM text, in UTF-8.`);
-  return found;
+  return found.map((certificate) => certificate.replace(/\r\n?/g, '\n'));
 }

@@ -90,7 +90,7 @@ describe('a failure to connect has its cause', () => {
       'DEPTH_ZERO_SELF_SIGNED_CERT',
       expect.stringContaining('caFile'),
     ]);
-    const asSaved = sandbox.write('saved.pem', `\uFEFF${sandbox.read(cert).replaceAll('\n', '\r\n')}`);
+    const asSaved = sandbox.write('saved.pem', `\uFEFF${sandbox.read(cert).replaceAll('\n', '\r')}`);
     expect((await clientOf({ ...server, caFile: asSaved }).client.ping()).ok).toBe(true);
     expect((await connectError({ ...server, caFile: key })).message).toContain('holds no certificate');
   });
