@@ -24,7 +24,7 @@ export interface Connection {
 }
 
 /** Statuses with which a server of the older SSE transport meets a POST. */
-const NOT_STREAMABLE = [400, 404, 405];
+export const NOT_STREAMABLE: readonly number[] = [400, 404, 405];
 
 /** `prepare` sees each wire before anything crosses it. On failure, nothing is left running. */
 export async function connect(

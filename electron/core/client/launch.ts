@@ -22,12 +22,16 @@ const INHERITED = [
   /^(TMPDIR|TMP|TEMP)$/,
 ];
 
-export async function prepareLaunch({
-  command,
-  args,
-  env: own,
-  cwd: folder,
-}: StdioServerConfig): Promise<LaunchDetails> {
+function inheritedVariables(): Record<string, string> {
+  const entries = Object.entries(process.env).filter(([name]) => INHERITED.some((pattern) => pattern.test(name)));
+  return Object.fromEntries(entries) as Record<string, string>;
+}
+
+/** `inherited` is what the server gets besides its own `env` and a PATH. */
+export async function prepareLaunch(
+  { command, args, env: own, cwd: folder }: StdioServerConfig,
+  inherited: Record<string, string> = inheritedVariables(),
+): Promise<LaunchDetails> {
   const cwd = resolve(folder ?? '.');
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Breakdown(`The working folder ${cwd} does not exist. Correct "cwd".`, {
@@ -37,8 +41,7 @@ export async function prepareLaunch({
   }
   const pathName = Object.keys(own).find((name) => (WINDOWS ? name.toUpperCase() : name) === 'PATH') ?? 'PATH';
   const { executable, path } = await locate(command, cwd, own[pathName]);
-  const inherited = Object.entries(process.env).filter(([name]) => INHERITED.some((pattern) => pattern.test(name)));
-  const env = { ...(Object.fromEntries(inherited) as Record<string, string>), ...own, [pathName]: path };
+  const env = { ...inherited, ...own, [pathName]: path };
   const withheld = Object.keys(process.env).filter((name) => !Object.hasOwn(env, name) && !/^path$/i.test(name));
   return { executable, argv: [command, ...args], cwd, env, withheld: withheld.sort() };
 }

@@ -5,7 +5,7 @@ import { signalGroup } from './process-tree.ts';
 
 const TIMEOUT_MS = 5000;
 
-let resolved: { shell: string; env: Promise<NodeJS.ProcessEnv> } | undefined;
+const answers = new Map<string, Promise<NodeJS.ProcessEnv | undefined>>();
 
 /** A terminal has already run the user's start-up files, and what we inherit from it is the more recent. */
 export function startedFromTerminal(): boolean {
@@ -16,14 +16,25 @@ export function startedFromTerminal(): boolean {
  * The environment that the user's terminal would have. The shell runs once. Where there is none, or it fails or takes
  * too long, this is our own environment.
  */
-export function loginShellEnv(): Promise<NodeJS.ProcessEnv> {
-  const shell = process.env.SHELL;
-  if (!shell || process.platform === 'win32') return Promise.resolve(process.env);
-  if (resolved?.shell !== shell) resolved = { shell, env: askShell(shell) };
-  return resolved.env;
+export async function loginShellEnv(): Promise<NodeJS.ProcessEnv> {
+  return (await askOnce('login', { ...process.env, ELECTRON_RUN_AS_NODE: undefined })) ?? process.env;
 }
 
-async function askShell(shell: string): Promise<NodeJS.ProcessEnv> {
+/** What the user's start-up files set by themselves, with nothing inherited from us. Empty if the shell cannot say. */
+export async function profileEnv(): Promise<NodeJS.ProcessEnv> {
+  if (process.platform === 'win32') return process.env;
+  const { HOME, USER, LOGNAME, SHELL, TERM } = process.env;
+  return (await askOnce('profile', { HOME, USER, LOGNAME, SHELL, TERM, PATH: '/usr/bin:/bin:/usr/sbin:/sbin' })) ?? {};
+}
+
+async function askOnce(purpose: string, env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv | undefined> {
+  if (!env.SHELL || process.platform === 'win32') return undefined;
+  const key = [purpose, env.SHELL, env.HOME].join('\0');
+  if (!answers.has(key)) answers.set(key, askShell(env.SHELL, env));
+  return answers.get(key);
+}
+
+async function askShell(shell: string, env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv | undefined> {
   // Start-up files print banners, so the answer is set between marks.
   const mark = randomUUID();
   const flags = shell.endsWith('csh') ? ['-ic'] : ['-i', '-l', '-c'];
@@ -31,7 +42,7 @@ async function askShell(shell: string): Promise<NodeJS.ProcessEnv> {
   const child = spawn(shell, [...flags, `echo ${mark}; /usr/bin/env -0; echo ${mark}`], {
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+    env,
   });
   const answer = new Promise<string | undefined>((resolve) => {
     let output = '';
@@ -52,5 +63,5 @@ async function askShell(shell: string): Promise<NodeJS.ProcessEnv> {
         .map((entry) => entry.split(/=(.*)/s, 2)),
     );
   if (child.pid) signalGroup(child.pid, 'SIGKILL');
-  return process.env;
+  return undefined;
 }

@@ -31,10 +31,14 @@ export class StdioLink implements Link {
   #sent = 0;
   #closing: Promise<void> | undefined;
 
-  constructor(private readonly config: StdioServerConfig) {}
+  /** `inherited` is as for `prepareLaunch`. */
+  constructor(
+    private readonly config: StdioServerConfig,
+    private readonly inherited?: Record<string, string>,
+  ) {}
 
   async start(listener: LinkListener): Promise<void> {
-    const launch = await prepareLaunch(this.config);
+    const launch = await prepareLaunch(this.config, this.inherited);
     // On Windows a `.cmd` shim needs cmd.exe, and its quoting.
     const start = process.platform === 'win32' ? ((await import('cross-spawn')).default as typeof spawn) : spawn;
     if (this.#closing) return;

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { loginShellEnv, profileEnv } from '../../../electron/core/client/login-shell.ts';
 import { FIXTURE_SERVER, stdioServer } from '../../fixtures/servers/index.ts';
 import { processesIn, ROOT } from '../../support/sandbox.ts';
 import { sandbox } from '../../support/setup.ts';
@@ -209,6 +210,14 @@ describe('environment', () => {
     delete process.env.TERM;
     expect((await about(clientOf(stdioServer()).client)).env.PATH).toContain(join(sandbox.home, 'tools'));
     expect(sandbox.read('shell.log')).toBe('ran\n');
+  });
+
+  test("the profile's environment has what start-up files set, and nothing of ours", async () => {
+    expect(await profileEnv()).toEqual({});
+    Object.assign(process.env, { OURS: '1', SHELL: script('shell', 'THEIRS=a=b exec /bin/sh -c "$4"') });
+    const { OURS, THEIRS } = await profileEnv();
+    expect([OURS, THEIRS]).toEqual([undefined, 'a=b']);
+    expect(await loginShellEnv()).toMatchObject({ OURS: '1', THEIRS: 'a=b' });
   });
 
   test("finds a command in a version manager's folder, and puts that on the PATH", async () => {
