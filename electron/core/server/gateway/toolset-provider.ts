@@ -1,0 +1,85 @@
+/** Turns a toolset into providers and transforms. */
+import { unescape } from 'node:querystring';
+import type { Tool } from '../../../../shared/mcp/types.ts';
+import { isSelected, namespaceOf, type Toolset, type ToolsetServer } from '../../../../shared/toolsets/toolset.ts';
+import type { Pool } from '../../pool/pool.ts';
+import { AggregateProvider } from '../../providers/aggregate-provider.ts';
+import { type AnyComponent, keyOf } from '../../providers/components.ts';
+import { PoolProvider } from '../../providers/pool-provider.ts';
+import type { Provider } from '../../providers/provider.ts';
+import type { RemoteProvider } from '../../providers/remote-provider.ts';
+import { Transform } from '../../providers/transform.ts';
+import { PromptsAsTools, ResourcesAsTools } from '../../providers/transforms/as-tools.ts';
+import { Namespace } from '../../providers/transforms/namespace.ts';
+import { ToolSearch } from '../../providers/transforms/tool-search.ts';
+import { ToolTransform } from '../../providers/transforms/tool-transform.ts';
+import { VersionFilter } from '../../providers/transforms/version-filter.ts';
+import { Visibility } from '../../providers/transforms/visibility.ts';
+import { compareVersions } from '../../providers/version.ts';
+
+/** Many agents list only once, so a list waits for slow servers: just under 8 s, to be answered within that. */
+export const FIRST_LIST_MS = 7500;
+
+/** Other spellings of a URI, which a server may take for the same resource. */
+function spellings(uri: string): string[] {
+  const normal = URL.canParse(uri) ? new URL(uri).href : uri;
+  return [uri, normal, unescape(normal)];
+}
+
+function filtersOf(settings: ToolsetServer): Transform[] {
+  const { readOnly, resources = {}, prompts = {}, versions = {} } = settings;
+  const tools = new Map(Object.entries(settings.tools ?? {}));
+  function servesTool({ definition, version }: AnyComponent, name: string): boolean {
+    const picked = tools.get(name)?.version;
+    if (picked !== undefined && version !== undefined && compareVersions(version, picked) !== 0) return false;
+    return isSelected(settings, name) && (!readOnly || (definition as Tool).annotations?.readOnlyHint === true);
+  }
+  const servesTemplate = (template: AnyComponent, uri: string): boolean =>
+    spellings(uri).every((spelling) => isSelected(resources, spelling, keyOf('resourceTemplates', template)));
+  return [
+    new Visibility(false, { kinds: ['tools'], where: (tool, name) => !servesTool(tool, name) }),
+    new Visibility(false, { kinds: ['resources'], where: (_resource, uri) => !isSelected(resources, uri) }),
+    new Visibility(false, { kinds: ['resourceTemplates'], where: (template, uri) => !servesTemplate(template, uri) }),
+    new Visibility(false, { kinds: ['prompts'], where: (_prompt, name) => !isSelected(prompts, name) }),
+    ...((versions.gte ?? versions.lt) ? [new VersionFilter(versions)] : []),
+  ];
+}
+
+function memberOf(upstream: RemoteProvider, settings: ToolsetServer, isAlone: boolean): Provider {
+  const namespace = namespaceOf(upstream.name, settings);
+  // Results link to resources that are in no list. Such a URI can be passed on where only one server can be meant.
+  upstream.passesUnlisted = (namespace || isAlone) && !settings.resources ? ['resourceTemplates'] : [];
+  const edits = Object.entries(settings.tools ?? {}).map(([name, { version: _picked, ...edit }]) => [name, edit]);
+  const member = upstream.wrapTransform(new Transform());
+  for (const filter of filtersOf(settings)) member.addTransform(filter);
+  member.addTransform(new ToolTransform(Object.fromEntries(edits)));
+  if (namespace) member.addTransform(new Namespace(namespace));
+  return member;
+}
+
+/** The toolset's servers, but for those that are disabled. */
+export function serversOf({ workspace }: Pool, toolset: Toolset): string[] {
+  const disabled = new Set(workspace.snapshot.servers.filter(({ config }) => config?.disabled).map(({ name }) => name));
+  return Object.keys(toolset.servers).filter((server) => !disabled.has(server));
+}
+
+/**
+ * What an agent gets from a toolset. Building it is cheap and starts nothing; listing connects its servers.
+ * `listAll` includes what the toolset hides, each component's `origin` names its server, and `problems` has the
+ * collisions and failures of the lists so far.
+ */
+export function toolsetProvider(
+  pool: Pool,
+  toolset: Toolset,
+  upstreamOf: (server: string) => RemoteProvider = (server) => new PoolProvider(pool, server),
+): AggregateProvider {
+  const servers = serversOf(pool, toolset);
+  const members = servers.map((server) =>
+    memberOf(upstreamOf(server), toolset.servers[server] ?? {}, servers.length === 1),
+  );
+  const provider = new AggregateProvider(members, { deadlineMs: FIRST_LIST_MS });
+  if (toolset.search) provider.addTransform(new ToolSearch(toolset.search === true ? {} : toolset.search));
+  if (toolset.resourcesAsTools) provider.addTransform(new ResourcesAsTools());
+  if (toolset.promptsAsTools) provider.addTransform(new PromptsAsTools());
+  return provider;
+}

@@ -1,0 +1,163 @@
+import {
+  type JSONRPCRequest,
+  type Result,
+  Server,
+  type ServerContext,
+  type Transport,
+} from '@modelcontextprotocol/server';
+import { maskValue } from '../../../shared/json/exact.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
+import { type Era, type ListKind, LOG_LEVELS, type LogLevel } from '../../../shared/mcp/types.ts';
+import { TASKS_EXTENSION } from '../client/tasks.ts';
+import { offeredDefinitions } from '../providers/offered.ts';
+import type { Provider } from '../providers/provider.ts';
+import { INVALID_PARAMS, rpcError, toRpcError } from '../providers/rpc-error.ts';
+import { AS_IS, Caller, type Line } from './caller.ts';
+import { type Calls, textParam } from './calls.ts';
+import type { Identity } from './serving.ts';
+import type { Subscriptions } from './subscriptions.ts';
+
+type Handler = (params: JsonObject, caller: Caller) => JsonObject | Promise<JsonObject>;
+type SdkHandler = (request: JSONRPCRequest, context: ServerContext) => Promise<Result>;
+
+export interface SessionOptions {
+  era: Era;
+  /** For the SDK's HTTP transports, which call `JSON.stringify` themselves. The reply is unmasked as it is written. */
+  masked?: boolean;
+}
+
+interface Shared {
+  provider: Provider;
+  calls: Calls;
+  subscriptions: Subscriptions;
+}
+
+/** Providers come and go while a client is connected, so everything is always declared. */
+const CAPABILITIES = {
+  tools: { listChanged: true },
+  resources: { listChanged: true, subscribe: true },
+  prompts: { listChanged: true },
+  completions: {},
+  logging: {},
+};
+
+const TASK_CAPABILITIES = {
+  legacy: { tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } } },
+  modern: { extensions: { [TASKS_EXTENSION]: {} } },
+};
+
+/** The SDK's server without its second parse of results, which strips unknown fields and refuses unknown content. */
+class ExactServer extends Server {
+  masked = false;
+
+  override connect(transport: Transport): Promise<void> {
+    const send = transport.send.bind(transport);
+    if (this.masked) transport.send = (message, options) => send(maskValue(message) as typeof message, options);
+    return super.connect(transport);
+  }
+
+  protected override _wrapHandler(_method: string, handler: SdkHandler): SdkHandler {
+    return handler;
+  }
+}
+
+/** One connection; over modern HTTP, one request. */
+export class Session implements Line {
+  readonly era: Era;
+  readonly server: Server;
+  logLevel: LogLevel = 'debug';
+  readonly #subscribed = new Map<string, Promise<() => void>>();
+
+  constructor(
+    private readonly shared: Shared,
+    { info, instructions }: Identity,
+    { era, masked = false }: SessionOptions,
+  ) {
+    this.era = era;
+    const capabilities = { ...CAPABILITIES, ...TASK_CAPABILITIES[era] };
+    this.server = Object.assign(new ExactServer(info, { capabilities, instructions }), { masked });
+    for (const [method, handler] of Object.entries(this.#handlers())) this.#register(method, handler);
+  }
+
+  /** The SDK matches a modern client's subscriptions itself. */
+  wantsUpdatesOf(uri: string): boolean {
+    return this.era === 'modern' || this.#subscribed.has(uri);
+  }
+
+  /** A client that has gone misses it. */
+  notify(method: string, params?: JsonObject): void {
+    this.server.notification({ method, params }).catch(() => {});
+  }
+
+  release(): void {
+    for (const uri of this.#subscribed.keys()) this.#unsubscribe(uri);
+    this.shared.calls.tasks.close(this);
+  }
+
+  #handlers(): Record<string, Handler> {
+    const { provider, calls } = this.shared;
+    const list = (kind: ListKind) => async () => ({ [kind]: await offeredDefinitions(provider, kind) });
+    const common: Record<string, Handler> = {
+      'tools/list': list('tools'),
+      'resources/list': list('resources'),
+      'resources/templates/list': list('resourceTemplates'),
+      'prompts/list': list('prompts'),
+      'tools/call': (params, caller) => calls.callTool(params, caller),
+      'resources/read': (params, caller) => calls.readResource(params, caller),
+      'prompts/get': (params, caller) => calls.getPrompt(params, caller),
+      'completion/complete': (params, caller) => calls.complete(params, caller),
+      'tasks/get': (params, caller) => calls.tasks.get(params, caller),
+      'tasks/cancel': (params, caller) => calls.tasks.cancel(params, caller),
+    };
+    if (this.era === 'modern')
+      return { ...common, 'tasks/update': (params, caller) => calls.tasks.update(params, caller) };
+    return {
+      ...common,
+      'tasks/result': (params, caller) => calls.tasks.result(params, caller),
+      'tasks/list': (_params, caller) => calls.tasks.list(caller),
+      'logging/setLevel': (params) => this.#setLogLevel(params),
+      'resources/subscribe': (params) => this.#subscribe(textParam(params, 'uri')),
+      'resources/unsubscribe': (params) => this.#unsubscribe(textParam(params, 'uri')),
+    };
+  }
+
+  #register(method: string, handler: Handler): void {
+    this.server.setRequestHandler(method, { params: AS_IS }, async (params, context) => {
+      const caller = new Caller(this, context);
+      try {
+        return await handler(params, caller);
+      } catch (error) {
+        // The SDK sends the `code`, `message` and `data` of whatever is thrown.
+        throw toRpcError(error);
+      } finally {
+        caller.isAnswered = true;
+      }
+    });
+  }
+
+  #setLogLevel({ level }: JsonObject): JsonObject {
+    const known = LOG_LEVELS.find((name) => name === level);
+    if (!known) throw rpcError(INVALID_PARAMS, `"level" must be one of ${LOG_LEVELS.join(', ')}.`);
+    this.logLevel = known;
+    return {};
+  }
+
+  async #subscribe(uri: string): Promise<JsonObject> {
+    const subscription = this.#subscribed.get(uri) ?? this.shared.subscriptions.add(uri);
+    this.#subscribed.set(uri, subscription);
+    await subscription.catch((error: unknown) => {
+      this.#subscribed.delete(uri);
+      throw error;
+    });
+    return {};
+  }
+
+  #unsubscribe(uri: string): JsonObject {
+    this.#subscribed.get(uri)?.then(
+      (release) => release(),
+      () => {},
+    );
+    this.#subscribed.delete(uri);
+    return {};
+  }
+}

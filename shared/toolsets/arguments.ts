@@ -1,0 +1,103 @@
+/** Renames, describes, defaults and hides a tool's arguments, and maps a call back. */
+import { PatchbayError } from '../errors.ts';
+import { isObject, type JsonObject } from '../json/value.ts';
+import type { JsonSchema } from '../mcp/types.ts';
+
+export interface ArgumentEdit {
+  name?: string;
+  description?: string;
+  /** Sent when the caller gives none; for a hidden argument, always. */
+  default?: unknown;
+  hide?: boolean;
+  required?: true;
+  examples?: unknown[];
+}
+
+/** By the argument's original name. */
+export type ArgumentEdits = Record<string, ArgumentEdit>;
+
+export interface ArgumentMapping {
+  inputSchema: JsonSchema;
+  /** The arguments for the original tool. Throws if the call does not fit `inputSchema`'s names. */
+  toOriginal(args: JsonObject): JsonObject;
+}
+
+const invalid = (message: string): PatchbayError => new PatchbayError('usage', message);
+const quoted = (names: string[]): string => names.map((name) => `"${name}"`).join(', ');
+
+/** Throws for edits that are wrong whatever the tools' schemas are. `edits` is by the tool's original name. */
+export function checkToolEdits(edits: Record<string, { name?: string; arguments?: ArgumentEdits }>): void {
+  const originals = new Map<string, string>();
+  for (const [original, { name = original, arguments: argumentEdits = {} }] of Object.entries(edits)) {
+    const rival = originals.get(name);
+    if (rival !== undefined) throw invalid(`Both "${rival}" and "${original}" would be named "${name}".`);
+    originals.set(name, original);
+    checkArgumentEdits(argumentEdits);
+  }
+}
+
+function checkArgumentEdits(edits: ArgumentEdits): void {
+  const taken = new Set<string>();
+  for (const [original, { name = original, hide, required, default: fallback }] of Object.entries(edits)) {
+    if (required && (hide || fallback !== undefined)) {
+      throw invalid(`The argument "${original}" cannot be required and also be hidden or have a default.`);
+    }
+    if (hide) continue;
+    if (taken.has(name)) throw invalid(`Two arguments would be named "${name}".`);
+    taken.add(name);
+  }
+}
+
+function editProperty(property: unknown, { description, default: fallback, examples }: ArgumentEdit): unknown {
+  const changes = Object.entries({ description, default: fallback, examples }).filter(
+    ([, value]) => value !== undefined,
+  );
+  return changes.length === 0 ? property : { ...(isObject(property) ? property : {}), ...Object.fromEntries(changes) };
+}
+
+/** Throws for edits that do not fit this schema. */
+export function mapArguments(schema: JsonSchema, argumentEdits: ArgumentEdits): ArgumentMapping {
+  const edits = new Map(Object.entries(argumentEdits));
+  const originals = new Map(Object.entries(isObject(schema.properties) ? schema.properties : {}));
+  const wasRequired = new Set(Array.isArray(schema.required) ? (schema.required as string[]) : []);
+  const unknown = [...edits.keys()].filter((name) => !originals.has(name));
+  if (unknown.length > 0) throw invalid(`It has no argument ${quoted(unknown)}.`);
+
+  const properties = new Map<string, unknown>();
+  const originalNames = new Map<string, string>();
+  const defaults = new Map<string, unknown>();
+  const required = [...wasRequired].filter((name) => !originals.has(name));
+  for (const [original, property] of originals) {
+    const edit = edits.get(original) ?? {};
+    const { name = original } = edit;
+    if (edit.default !== undefined) defaults.set(original, edit.default);
+    const isRequired = edit.required ?? (wasRequired.has(original) && edit.default === undefined);
+    if (edit.hide) {
+      if (isRequired) throw invalid(`The argument "${original}" is required, so hiding it needs a default.`);
+      continue;
+    }
+    if (properties.has(name)) throw invalid(`Two arguments would be named "${name}".`);
+    properties.set(name, editProperty(property, edit));
+    originalNames.set(name, original);
+    if (isRequired) required.push(name);
+  }
+
+  const isOpen = Boolean(
+    schema.additionalProperties || schema.patternProperties || schema.allOf || schema.anyOf || schema.oneOf,
+  );
+  const { required: _replaced, ...rest } = schema;
+  return {
+    inputSchema: { ...rest, properties: Object.fromEntries(properties), ...(required.length > 0 && { required }) },
+    toOriginal(args) {
+      // An original name is never let through: it would override a hidden value.
+      const unexpected = Object.keys(args).filter(
+        (name) => !originalNames.has(name) && (!isOpen || originals.has(name)),
+      );
+      if (unexpected.length > 0) throw invalid(`Unexpected argument ${quoted(unexpected)}.`);
+      const missing = required.filter((name) => !Object.hasOwn(args, name));
+      if (missing.length > 0) throw invalid(`Missing argument ${quoted(missing)}.`);
+      const given = Object.entries(args).map(([name, value]) => [originalNames.get(name) ?? name, value] as const);
+      return Object.fromEntries([...defaults, ...given]);
+    },
+  };
+}

@@ -1,0 +1,156 @@
+/** A toolset: one entry of `toolsets` in `mcp.json`. */
+import { messageOf, PatchbayError } from '../errors.ts';
+import { isObject, type JsonObject } from '../json/value.ts';
+import { type ArgumentEdits, checkToolEdits } from './arguments.ts';
+import { defaultNamespace, isLegalNamespace, matchesPattern } from './names.ts';
+
+export const REPAIR_TARGETS = ['anthropic', 'openai', 'gemini'] as const;
+export const RECORD_MODES = ['full', 'no-bodies', 'none'] as const;
+
+/** Patterns over upstream names or URIs. No `allow` allows all, an empty one nothing, and `deny` wins. */
+export interface Selection {
+  allow?: string[];
+  deny?: string[];
+}
+
+export interface ToolSettings {
+  /** The namespace still goes before it. */
+  name?: string;
+  title?: string;
+  description?: string;
+  /** Serves only this version. */
+  version?: string;
+  arguments?: ArgumentEdits;
+}
+
+/** Its own `allow` and `deny` select tools. */
+export interface ToolsetServer extends Selection {
+  /** Defaults to the server's name; `""` is none. */
+  namespace?: string;
+  /** Keeps only the tools that say they are read-only. */
+  readOnly?: boolean;
+  /** By upstream name. */
+  tools?: Record<string, ToolSettings>;
+  resources?: Selection;
+  prompts?: Selection;
+  versions?: { gte?: string; lt?: string };
+}
+
+export interface Toolset {
+  description?: string;
+  servers: Record<string, ToolsetServer>;
+  repairFor?: (typeof REPAIR_TARGETS)[number];
+  resourcesAsTools?: boolean;
+  promptsAsTools?: boolean;
+  /** `alwaysVisible` holds final names. */
+  search?: boolean | { alwaysVisible?: string[]; maxResults?: number };
+  record?: (typeof RECORD_MODES)[number];
+}
+
+export function namespaceOf(server: string, { namespace }: ToolsetServer): string {
+  return namespace ?? defaultNamespace(server);
+}
+
+/** `keys` are the names that one thing goes by, such as a URI and the template that it matches. */
+export function isSelected({ allow, deny = [] }: Selection, ...keys: string[]): boolean {
+  const matches = (pattern: string): boolean => keys.some((key) => matchesPattern(pattern, key));
+  return (allow?.some(matches) ?? true) && !deny.some(matches);
+}
+
+/** Throws a message that begins with `path`. */
+type Check = (value: unknown, path: string) => void;
+
+const expecting =
+  (what: string, test: (value: unknown) => boolean): Check =>
+  (value, path) => {
+    if (!test(value)) throw new Error(`${path} must be ${what}.`);
+  };
+
+const text = expecting('a string', (value) => typeof value === 'string');
+const name = expecting('a name', (value) => typeof value === 'string' && value !== '');
+const flag = expecting('true or false', (value) => typeof value === 'boolean');
+const object = expecting('an object', isObject);
+const texts = expecting(
+  'a list of strings',
+  (value) => Array.isArray(value) && value.every((item) => typeof item === 'string'),
+);
+const oneOf = (choices: readonly string[]): Check =>
+  expecting(`one of ${choices.join(', ')}`, (value) => choices.includes(value as string));
+
+const mapOf =
+  (check: Check): Check =>
+  (value, path) => {
+    object(value, path);
+    for (const [key, member] of Object.entries(value as JsonObject)) check(member, `${path}.${key}`);
+  };
+
+/** An unknown key is refused: a misspelt `deny` would otherwise expose what it was meant to hide. */
+const fields =
+  (checks: Record<string, Check>): Check =>
+  (value, path) => {
+    object(value, path);
+    for (const [key, member] of Object.entries(value as JsonObject)) {
+      const check = Object.hasOwn(checks, key) ? checks[key] : undefined;
+      if (!check)
+        throw new Error(`${path} has the unknown key "${key}". Its keys are ${Object.keys(checks).join(', ')}.`);
+      check(member, `${path}.${key}`);
+    }
+  };
+
+const selection = { allow: texts, deny: texts };
+
+const checkArguments = mapOf(
+  fields({
+    name,
+    description: text,
+    default: () => {},
+    hide: flag,
+    required: expecting('true', (value) => value === true),
+    examples: expecting('a list', Array.isArray),
+  }),
+);
+
+const checkServer = fields({
+  ...selection,
+  namespace: expecting(
+    'made of letters, digits, "_", "-" and "."',
+    (value) => typeof value === 'string' && (value === '' || isLegalNamespace(value)),
+  ),
+  readOnly: flag,
+  tools: mapOf(fields({ name, title: text, description: text, version: text, arguments: checkArguments })),
+  resources: fields(selection),
+  prompts: fields(selection),
+  versions: fields({ gte: text, lt: text }),
+});
+
+const checkSearch = fields({
+  alwaysVisible: texts,
+  maxResults: expecting('a whole number above 0', (value) => Number.isInteger(value) && Number(value) > 0),
+});
+
+const checkToolset = fields({
+  description: text,
+  servers: mapOf(checkServer),
+  repairFor: oneOf(REPAIR_TARGETS),
+  resourcesAsTools: flag,
+  promptsAsTools: flag,
+  search: (value, path) => (typeof value === 'boolean' ? undefined : checkSearch(value, path)),
+  record: oneOf(RECORD_MODES),
+});
+
+/** `toolsets` is the file's member as written. Throws a message that names what is wrong, and where. */
+export function readToolset(toolsets: JsonObject, toolsetName: string): Toolset {
+  if (!Object.hasOwn(toolsets, toolsetName)) {
+    const known = Object.keys(toolsets);
+    const hint = known.length > 0 ? `There are: ${known.join(', ')}.` : 'The config has no "toolsets".';
+    throw new PatchbayError('usage', `There is no toolset named "${toolsetName}". ${hint}`);
+  }
+  try {
+    checkToolset(toolsets[toolsetName], `toolsets.${toolsetName}`);
+    const toolset = { servers: {}, ...(toolsets[toolsetName] as Partial<Toolset>) };
+    for (const { tools = {} } of Object.values<ToolsetServer>(toolset.servers)) checkToolEdits(tools);
+    return toolset;
+  } catch (error) {
+    throw new PatchbayError('config', `The toolset "${toolsetName}" is invalid. ${messageOf(error)}`);
+  }
+}
