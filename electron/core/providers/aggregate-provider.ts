@@ -78,7 +78,7 @@ export class AggregateProvider extends Provider {
     };
   }
 
-  protected override async load<Kind extends ListKind>(kind: Kind): Promise<Components[Kind][]> {
+  protected override async load<Kind extends ListKind>(kind: Kind): Promise<readonly Components[Kind][]> {
     const lists = await Promise.all(this.#members.map(async (member) => ({ member, ...(await member.list(kind)) })));
     const offers = lists.flatMap(({ member, items, failed }) =>
       items.map((item) => ({ member, item, failed, key: keyOf(kind, item) })),

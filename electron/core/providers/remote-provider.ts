@@ -1,18 +1,18 @@
 import type { CallMethod } from '../../../shared/calls/call-request.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
-import type {
-  CompleteParams,
-  GetPromptResult,
-  InputRequest,
-  ListItems,
-  Listing,
-  ListKind,
-  LogMessage,
-  ReadResourceResult,
+import {
+  type CompleteParams,
+  type GetPromptResult,
+  type InputRequest,
+  type ListItems,
+  type Listing,
+  type ListKind,
+  type LogMessage,
+  type ReadResourceResult,
+  TASKS_EXTENSION,
 } from '../../../shared/mcp/types.ts';
 import type { MCPClient } from '../client/mcp-client.ts';
 import type { RequestOptions } from '../client/options.ts';
-import { TASKS_EXTENSION } from '../client/tasks.ts';
 import type { CallContext } from './call-context.ts';
 import {
   type Components,
@@ -194,7 +194,7 @@ export abstract class RemoteProvider extends Provider {
         {
           signal: context.signal,
           meta: pinned ? { ...context.meta, ...pinned } : context.meta,
-          capabilities: relayedCapabilities(context.client.capabilities),
+          ...(info && { capabilities: relayedCapabilities(context.client.capabilities) }),
           onProgress: (progress) => context.progress(progress),
           onInput: (question) => context.ask(question),
           // A modern server decides for itself which calls become tasks.

@@ -2,8 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
-import type { CallToolResult, CompleteParams, Tool } from '../../../shared/mcp/types.ts';
-import { TASKS_EXTENSION } from '../client/tasks.ts';
+import { type CallToolResult, type CompleteParams, TASKS_EXTENSION, type Tool } from '../../../shared/mcp/types.ts';
 import type { CallContext } from '../providers/call-context.ts';
 import { canRunAsTask } from '../providers/components.ts';
 import { requestedVersion } from '../providers/offered.ts';

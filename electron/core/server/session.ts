@@ -7,8 +7,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { maskValue } from '../../../shared/json/exact.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
-import { type Era, type ListKind, LOG_LEVELS, type LogLevel } from '../../../shared/mcp/types.ts';
-import { TASKS_EXTENSION } from '../client/tasks.ts';
+import { type Era, type ListKind, LOG_LEVELS, type LogLevel, TASKS_EXTENSION } from '../../../shared/mcp/types.ts';
 import { offeredDefinitions } from '../providers/offered.ts';
 import type { Provider } from '../providers/provider.ts';
 import { INVALID_PARAMS, rpcError, toRpcError } from '../providers/rpc-error.ts';

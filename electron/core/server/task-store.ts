@@ -2,8 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { RELATED_TASK_META_KEY } from '@modelcontextprotocol/server';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
-import type { Task } from '../../../shared/mcp/types.ts';
-import { TASKS_EXTENSION } from '../client/tasks.ts';
+import { TASKS_EXTENSION, type Task } from '../../../shared/mcp/types.ts';
 import { INVALID_PARAMS, rpcError } from '../providers/rpc-error.ts';
 import type { Caller, Line } from './caller.ts';
 import type { Job } from './job.ts';
