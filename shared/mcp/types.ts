@@ -149,7 +149,10 @@ export const META = {
 export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
 
 export const RPC_ERROR = {
+  parse: -32700,
+  invalidRequest: -32600,
   methodNotFound: -32601,
+  invalidParams: -32602,
   internal: -32603,
   headerMismatch: -32020,
   missingCapability: -32021,

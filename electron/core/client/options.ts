@@ -24,6 +24,8 @@ export interface ClientOptions {
   tap?: WireTap;
   /** With a handler, elicitation, sampling and roots are declared to the server. */
   onInput?: InputHandler;
+  /** Declared in place of those three, by a handler that can answer less or more. */
+  capabilities?: JsonObject;
   /** Fills the fields that an accepted elicitation form leaves out with their defaults. Otherwise it is sent as it is. */
   applyDefaults?: boolean;
   /** Supplies a remote server's credentials, and is asked again when they are refused. */
@@ -38,6 +40,8 @@ export interface RequestOptions {
   onProgress?: (progress: Progress) => void;
   /** Answers the questions that this request raises, in place of the client's handler. */
   onInput?: InputHandler;
+  /** Declared to a modern server for this request, in place of the client's. */
+  capabilities?: JsonObject;
   /** Asks the server to run the call as a task. The call still resolves with the final result. */
   task?: boolean;
   onTask?: (task: Task) => void;

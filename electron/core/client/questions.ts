@@ -6,11 +6,12 @@ import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import { INPUT_METHODS, RPC_ERROR } from '../../../shared/mcp/types.ts';
 import type { Settings } from './source.ts';
 
-export type Answerers = Pick<Settings, 'onInput' | 'roots' | 'applyDefaults'>;
+export type Answerers = Pick<Settings, 'onInput' | 'roots' | 'applyDefaults' | 'capabilities'>;
 
-export function clientCapabilities({ onInput, roots }: Answerers): JsonObject {
-  if (onInput) return { elicitation: { form: {}, url: {} }, sampling: {}, roots: { listChanged: true } };
-  return roots ? { roots: {} } : {};
+export function clientCapabilities({ onInput, roots, capabilities }: Answerers): JsonObject {
+  if (onInput && !capabilities)
+    return { elicitation: { form: {}, url: {} }, sampling: {}, roots: { listChanged: true } };
+  return { ...(roots && { roots: {} }), ...capabilities };
 }
 
 /** `question` is as the server sent it. Rejects with a `usage` error when nobody can answer. */

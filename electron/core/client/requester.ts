@@ -116,18 +116,20 @@ export class Requester {
   }
 
   #meta(call: Call, wantsTask: boolean): JsonObject | undefined {
-    const { meta, onProgress, onInput } = call.options;
+    const { meta, onProgress, onInput, capabilities } = call.options;
     const { logLevel } = this.session.settings;
     const own: JsonObject = {};
     if (onProgress || INTERACTIVE_METHODS.has(call.method)) own.progressToken = call.progressToken;
     if (this.#isModern && logLevel) own[META.logLevel] = logLevel;
-    if (this.#isModern && (onInput || wantsTask)) own[META.clientCapabilities] = this.#capabilities(call, wantsTask);
+    if (this.#isModern && (onInput || capabilities || wantsTask))
+      own[META.clientCapabilities] = this.#capabilities(call, wantsTask);
     return meta || Object.keys(own).length > 0 ? { ...own, ...meta } : undefined;
   }
 
   #capabilities(call: Call, withTasks: boolean): JsonObject {
     const capabilities = clientCapabilities(this.session.answerers(call));
-    return withTasks ? { ...capabilities, extensions: { [TASKS_EXTENSION]: {} } } : capabilities;
+    const extensions = { ...(isObject(capabilities.extensions) && capabilities.extensions), [TASKS_EXTENSION]: {} };
+    return withTasks ? { ...capabilities, extensions } : capabilities;
   }
 
   /** A list that cannot be read is no reason not to try the call. */

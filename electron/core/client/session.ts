@@ -148,7 +148,8 @@ export class Session {
   }
 
   answerers(call: Call | undefined): Answerers {
-    return { ...this.settings, onInput: call?.options.onInput ?? this.settings.onInput };
+    const { onInput = this.settings.onInput, capabilities = this.settings.capabilities } = call?.options ?? {};
+    return { ...this.settings, onInput, capabilities };
   }
 
   /** Resolves once no call is running. */

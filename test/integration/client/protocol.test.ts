@@ -189,6 +189,14 @@ test('fills in the defaults of a form only when asked to', async () => {
   expect(await answerOf(true)).toEqual({ form: { action: 'accept', content: { a: 1, b: 3 } } });
 });
 
+test('declares the capabilities that it is given, and the roots of its config', async () => {
+  const server = { ...(await serverOn('stdio', '--era', 'modern')), roots: ['/work'] };
+  const { client } = clientOf(server, { onInput: named('client'), capabilities: { sampling: {} } });
+  expect(textOf(await client.callTool('wire'))).toContain('clientCapabilities":{"roots":{},"sampling":{}}');
+  const own = await client.callTool('wire', {}, { capabilities: { elicitation: {} } });
+  expect(textOf(own)).toContain('clientCapabilities":{"roots":{},"elicitation":{}}');
+});
+
 describe('lists', () => {
   const list = async (...flags: string[]) => clientOf(await serverOn('stdio', ...flags)).client.list('tools');
 
