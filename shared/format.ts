@@ -15,9 +15,14 @@ export function formatMs(ms: number): string {
   return ms < 9.95 ? `${ms.toFixed(1)} ms` : scaled(ms, [' ms', ' s']);
 }
 
+/** "12,345". The first `toLocaleString` in a process would cost 15 ms. */
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
 /** "3 tools", "1 tool". */
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** "≈80", "≈4.6k". */

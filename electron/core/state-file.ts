@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { writeFileSync } from 'atomically';
 import { PatchbayError } from '../../shared/errors.ts';
 import { isObject } from '../../shared/json/value.ts';
+import { replaceFile } from './config/replace-file.ts';
 import { dataPath } from './paths.ts';
 
 /** A small owner-only JSON file in the data folder, stored as `{ version, data }`. */
@@ -37,6 +37,6 @@ export class StateFile<Data> {
   update(change: (data: Data) => Data): void {
     const data = change(this.read());
     mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-    writeFileSync(this.path, `${JSON.stringify({ version: this.version, data }, undefined, 2)}\n`, { mode: 0o600 });
+    replaceFile(this.path, `${JSON.stringify({ version: this.version, data }, undefined, 2)}\n`);
   }
 }

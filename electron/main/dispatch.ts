@@ -8,9 +8,14 @@ const DOMAINS: { [D in Domain]: () => Promise<{ handlers: Handlers<D> }> } = {
   app: () => import('./handlers/app.ts'),
   calls: () => import('./handlers/calls.ts'),
   config: () => import('./handlers/config.ts'),
+  doctor: () => import('./handlers/doctor.ts'),
   forms: () => import('./handlers/forms.ts'),
   history: () => import('./handlers/history.ts'),
   servers: () => import('./handlers/servers.ts'),
+  registry: () => import('./handlers/registry.ts'),
+  saved: () => import('./handlers/saved.ts'),
+  toolsets: () => import('./handlers/toolsets.ts'),
+  apps: () => import('./handlers/apps.ts'),
   traffic: () => import('./handlers/traffic.ts'),
 };
 

@@ -1,6 +1,6 @@
 /** The open workspace and its connections. They belong to this process, so reloading the page keeps them. */
 import { existsSync } from 'node:fs';
-import { LIST_KINDS, type ListKind } from '../../shared/mcp/types.ts';
+import { LIST_KINDS, type ListKind, type LogLevel } from '../../shared/mcp/types.ts';
 import { Workspace } from '../core/config/workspace.ts';
 import { configPath } from '../core/paths.ts';
 import { Pool } from '../core/pool/pool.ts';
@@ -17,6 +17,8 @@ export interface Session {
   workspace: Workspace;
   pool: Pool;
   recorder: Recorder;
+  /** The levels that the user chose. They outlast a restart of the server. */
+  logLevels: Map<string, LogLevel>;
 }
 
 const recorder = new Recorder({ source: 'window' });
@@ -33,8 +35,24 @@ export function recentWorkspaces(): string[] {
   return [...new Set([currentSession().workspace.path, ...earlier, configPath()])];
 }
 
+/** A debugger shows every log unless told otherwise. */
+export function logLevelOf(server: string): LogLevel {
+  return currentSession().logLevels.get(server) ?? 'debug';
+}
+
+/** Connects afresh. A failure reaches the window as the server's state. */
+export async function reconnect(server: string): Promise<void> {
+  await currentSession()
+    .pool.restart(server)
+    .catch(() => {});
+}
+
 function createPool(workspace: Workspace): Pool {
-  const pool = new Pool(workspace, { recorder, onInput: askUser });
+  const pool = new Pool(workspace, {
+    recorder,
+    onInput: askUser,
+    clientOptions: (server) => ({ logLevel: logLevelOf(server) }),
+  });
   // The window shows every list's length. A list that fails shows its error when its tab asks for it.
   const read = (server: string, kind: ListKind): void => void pool.list(server, kind).catch(() => {});
   const listed = new Set<string>();
@@ -65,7 +83,7 @@ export async function openWorkspace(path?: string): Promise<void> {
   if (wanted === session?.workspace.path) return;
   const workspace = await Workspace.open(wanted);
   const previous = session;
-  session = { workspace, pool: createPool(workspace), recorder };
+  session = { workspace, pool: createPool(workspace), recorder, logLevels: new Map() };
   workspace.on('change', (snapshot) => send('servers.workspaceChanged', snapshot));
   workspace.watch();
   const recent = recentWorkspaces();

@@ -3,15 +3,34 @@ import type { z } from 'zod';
 import type { Failure } from '../errors.ts';
 import { agents } from './agents.ts';
 import { app } from './app.ts';
+import { apps } from './apps.ts';
 import { calls } from './calls.ts';
 import { config } from './config.ts';
 import type { Call, Event } from './define.ts';
+import { doctor } from './doctor.ts';
 import { forms } from './forms.ts';
 import { history } from './history.ts';
+import { registry } from './registry.ts';
+import { saved } from './saved.ts';
 import { servers } from './servers.ts';
+import { toolsets } from './toolsets.ts';
 import { traffic } from './traffic.ts';
 
-export const CONTRACT = { agents, app, calls, config, forms, history, servers, traffic };
+export const CONTRACT = {
+  agents,
+  app,
+  apps,
+  calls,
+  config,
+  doctor,
+  forms,
+  history,
+  registry,
+  saved,
+  servers,
+  toolsets,
+  traffic,
+};
 
 type Contract = typeof CONTRACT;
 

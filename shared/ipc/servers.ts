@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { WorkspaceSnapshot } from '../config/workspace-snapshot.ts';
 import type { PingResult } from '../mcp/connection.ts';
-import { LIST_KINDS, type ListKind, LOG_LEVELS } from '../mcp/types.ts';
+import { LIST_KINDS, type ListKind, LOG_LEVELS, type LogLevel } from '../mcp/types.ts';
 import type { ServerState } from '../pool/server-state.ts';
 import { call, event } from './define.ts';
 
@@ -18,6 +18,7 @@ export const servers = {
   connectAll: call(z.void()).returns(),
   disconnectAll: call(z.void()).returns(),
   ping: call(ofServer).returns<PingResult>(),
+  logLevel: call(ofServer).returns<LogLevel>(),
   setLogLevel: call(ofServer.extend({ level: z.enum(LOG_LEVELS) })).returns(),
   /** A `Listing<ItemSummary>` as JSON, which crosses into the page far faster than objects do. */
   listing: call(ofList).returns<string>(),

@@ -1,6 +1,7 @@
 import { stringifyJson } from '../json/exact.ts';
 import { isObject } from '../json/value.ts';
-import type { ListItems, ListKind } from '../mcp/types.ts';
+import type { ListItems, ListKind, Tool } from '../mcp/types.ts';
+import { toolFault } from '../schema/tool-fault.ts';
 import { estimateTokens } from '../tokens.ts';
 
 const DESCRIPTION_LENGTH = 160;
@@ -15,6 +16,8 @@ export interface ItemSummary {
   /** What a tool's definition costs a model. */
   tokens?: number;
   hint?: 'read-only' | 'destructive';
+  /** What makes a tool's definition invalid. */
+  fault?: string;
 }
 
 export function idOf(kind: ListKind, item: ListItems[ListKind]): string {
@@ -37,6 +40,7 @@ export function summarize(kind: ListKind, item: ListItems[ListKind]): ItemSummar
     ...(kind === 'tools' && {
       tokens: estimateTokens(stringifyJson({ name, description, inputSchema })),
       hint: hintOf(annotations),
+      fault: toolFault(item as Tool),
     }),
   };
 }

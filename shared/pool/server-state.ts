@@ -14,5 +14,7 @@ export type ServerState =
       counts: Partial<Record<ListKind, number>>;
       /** Its entry has changed since it was started. */
       outdated: boolean;
+      /** The first of its worst kind of stdout text that was not MCP. */
+      stray?: { text: string; glued?: boolean };
     }
   | { status: 'failed'; failure: Failure };

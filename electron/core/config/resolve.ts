@@ -21,7 +21,7 @@ export interface ExpandContext {
 }
 
 /** The `data` of the error for a reference that has no value. */
-interface UnsetReference {
+export interface UnsetReference {
   unset: 'variable' | 'secret' | 'input';
   name: string;
 }

@@ -1,51 +1,57 @@
 import { type CallRequest, paramsOf } from '../../../shared/calls/call-request.ts';
-import { maskSecrets } from '../../../shared/config/secrets.ts';
-import type { KnownSecret } from '../../../shared/config/server-config.ts';
-import { PatchbayError, toFailure } from '../../../shared/errors.ts';
+import type { KnownSecret, ServerConfig } from '../../../shared/config/server-config.ts';
+import type { Finding } from '../../../shared/doctor/finding.ts';
+import { type Failure, PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
-import type { ConnectionEvidence, LaunchDetails } from '../../../shared/mcp/connection.ts';
 import type { ListItems, Listing, ListKind } from '../../../shared/mcp/types.ts';
 import type { ServerState } from '../../../shared/pool/server-state.ts';
+import type { WireTap } from '../../../shared/traffic/wire-event.ts';
 import { MCPClient } from '../client/mcp-client.ts';
 import type { RequestOptions } from '../client/options.ts';
 import { wireTextOf } from '../client/wire-text.ts';
 import { Redactor } from '../traffic/redactor.ts';
 import type { Pool } from './pool.ts';
+import { safeError, safeInfo, withFinding } from './safe-reports.ts';
 
-function maskLaunch<Holder extends { launch?: LaunchDetails }>(holder: Holder): Holder {
-  if (!holder.launch) return holder;
-  const env = Object.entries(holder.launch.env).map(([name, value]) => [name, maskSecrets(value, name)]);
-  return { ...holder, launch: { ...holder.launch, env: Object.fromEntries(env) } };
-}
+type Connected = Extract<ServerState, { status: 'connected' }>;
 
 /** One attempt to connect to a server, and the connection that came of it. It never connects a second time. */
 export class Connection {
   state: ServerState = { status: 'connecting' };
+  secrets: KnownSecret[] = [];
   readonly ready: Promise<MCPClient>;
-  readonly #startedWith: string;
+  readonly #written: ServerConfig | undefined;
   readonly #lists = new Map<ListKind, Promise<Listing<ListItems[ListKind]>>>();
+  #resolved?: ServerConfig;
   #client?: MCPClient;
-  #secrets: KnownSecret[] = [];
+  #stray: Connected['stray'];
+  #diagnosis?: Promise<Finding[]>;
   #isClosed = false;
 
   constructor(
     private readonly server: string,
     private readonly pool: Pool,
   ) {
-    this.#startedWith = this.#entryText();
-    this.ready = this.#open().catch((error: unknown) => {
-      throw this.#fail(error);
+    this.#written = this.#currentConfig();
+    this.ready = this.#open().catch(async (error: unknown) => {
+      const failure = this.#fail(error);
+      throw failure.code === 'connect' ? withFinding(failure, await this.diagnosis()) : failure;
     });
   }
 
   isOutdated(): boolean {
-    return this.#entryText() !== this.#startedWith;
+    return JSON.stringify(this.#currentConfig()) !== JSON.stringify(this.#written);
   }
 
-  /** Brings the state up to date with the workspace. */
   followWorkspace(): void {
     const outdated = this.isOutdated();
-    if (this.state.status === 'connected' && this.state.outdated !== outdated) this.#enter({ ...this.state, outdated });
+    if (this.state.status === 'connected' && this.state.outdated !== outdated) this.#update({ outdated });
+  }
+
+  async diagnosis(): Promise<Finding[]> {
+    if (this.state.status !== 'failed') return [];
+    this.#diagnosis ??= this.#diagnose(this.state.failure);
+    return this.#diagnosis;
   }
 
   list<Kind extends ListKind>(kind: Kind): Promise<Listing<ListItems[Kind]>> {
@@ -58,30 +64,34 @@ export class Connection {
     this.pool.emit('listChanged', this.server, kind);
   }
 
+  async request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject> {
+    const client = await this.ready;
+    return client.request(method, params, options).catch((error) => Promise.reject(safeError(error, this.secrets)));
+  }
+
   async call(request: CallRequest, options?: RequestOptions): Promise<JsonObject> {
     const params = paramsOf(request);
-    const client = await this.ready;
+    await this.ready;
     const startedAt = Date.now();
     const start = performance.now();
-    const record = (reply: unknown, failure?: PatchbayError): void =>
+    const record = (reply: unknown, failure?: Failure): void =>
       this.pool.options.recorder?.recordCall({
         workspace: this.pool.workspace.path,
-        secrets: this.#secrets,
+        secrets: this.secrets,
         request,
         startedAt,
         ms: performance.now() - start,
         replyText: isObject(reply) ? wireTextOf(reply) : undefined,
-        failure: failure && toFailure(failure),
+        failure,
       });
     try {
-      const result = await client.request(request.method, params, options);
+      const result = await this.request(request.method, params, options);
       record(result);
       return result;
     } catch (error) {
-      // A server's own error is its answer, and is passed on as sent.
-      const failure = error instanceof PatchbayError && error.code === 'protocol' ? error : this.#redacted(error);
+      const failure = toFailure(error);
       record(failure.data, failure);
-      throw failure;
+      throw error;
     }
   }
 
@@ -92,13 +102,14 @@ export class Connection {
 
   async #open(): Promise<MCPClient> {
     const { server, pool } = this;
-    const { recorder, onInput, clientOptions } = pool.options;
+    const { onInput, clientOptions } = pool.options;
     const start = performance.now();
     const { config, secrets } = await pool.workspace.resolve(server);
     if (this.#isClosed) throw new PatchbayError('cancelled', `"${server}" was disconnected.`);
-    this.#secrets = secrets;
+    this.secrets = secrets;
+    this.#resolved = config;
     const client = new MCPClient(config, {
-      tap: recorder?.tap({ workspace: pool.workspace.path, server, secrets }),
+      tap: this.#tap(),
       onInput: onInput && ((request, signal) => onInput(server, request, signal)),
       ...clientOptions?.(server, config),
     });
@@ -107,40 +118,61 @@ export class Connection {
     client.on('listChanged', (kind) => this.forget(kind));
     client.on('resourceUpdated', (uri) => pool.emit('resourceUpdated', server, uri));
     client.on('log', (message) => pool.emit('log', server, message));
-    const info = maskLaunch(new Redactor(secrets).value(await client.connect()));
+    const info = safeInfo(await client.connect(), secrets);
     const readyMs = performance.now() - start;
-    this.#enter({ status: 'connected', info, readyMs, counts: {}, outdated: this.isOutdated() });
+    this.#enter({ status: 'connected', info, readyMs, counts: {}, outdated: this.isOutdated(), stray: this.#stray });
     return client;
   }
 
+  /** Records the wire, and watches it for stray stdout. */
+  #tap(): WireTap {
+    const { server, secrets, pool } = this;
+    const record = pool.options.recorder?.tap({ workspace: pool.workspace.path, server, secrets });
+    return (event) => {
+      record?.(event);
+      if (event.kind !== 'stdout' || event.failed || (this.#stray && (this.#stray.glued || !event.glued))) return;
+      this.#stray = { text: new Redactor(secrets).text(event.text).slice(0, 200), glued: event.glued };
+      this.#update({ stray: this.#stray });
+    };
+  }
+
   async #read(kind: ListKind): Promise<Listing<ListItems[ListKind]>> {
+    const client = await this.ready;
     try {
-      const listing = await (await this.ready).list(kind);
+      const listing = await client.list(kind);
       if (this.state.status === 'connected') {
-        this.#enter({ ...this.state, counts: { ...this.state.counts, [kind]: listing.items.length } });
+        this.#update({ counts: { ...this.state.counts, [kind]: listing.items.length } });
       }
       return listing;
     } catch (error) {
       this.#lists.delete(kind);
-      throw this.#redacted(error);
+      throw safeError(error, this.secrets);
     }
   }
 
-  #entryText(): string {
-    return JSON.stringify(this.pool.workspace.snapshot.servers.find(({ name }) => name === this.server)?.config);
+  async #diagnose(failure: Failure): Promise<Finding[]> {
+    const { diagnose } = await import('../doctor/diagnose.ts');
+    const redactor = new Redactor(this.secrets);
+    const findings = await diagnose(failure, this.#written, this.#resolved);
+    return findings.map((found) => ({
+      ...found,
+      message: redactor.text(found.message),
+      fix: redactor.text(found.fix),
+    }));
   }
 
-  #redacted(error: unknown): PatchbayError {
-    const { code, message, data } = new Redactor(this.#secrets).value(toFailure(error));
-    return new PatchbayError(code, message, {
-      data: isObject(data) ? maskLaunch<Partial<ConnectionEvidence>>(data) : data,
-    });
+  #currentConfig(): ServerConfig | undefined {
+    return this.pool.workspace.snapshot.servers.find(({ name }) => name === this.server)?.config;
   }
 
   #fail(error: unknown): PatchbayError {
-    const redacted = this.#redacted(error);
-    this.#enter({ status: 'failed', failure: toFailure(redacted) });
-    return redacted;
+    const safe = safeError(error, this.secrets);
+    this.#enter({ status: 'failed', failure: toFailure(safe) });
+    return safe;
+  }
+
+  #update(changes: Partial<Connected>): void {
+    if (this.state.status === 'connected') this.#enter({ ...this.state, ...changes });
   }
 
   #enter(state: ServerState): void {

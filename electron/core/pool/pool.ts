@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { CallRequest } from '../../../shared/calls/call-request.ts';
-import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import type { KnownSecret, ServerConfig } from '../../../shared/config/server-config.ts';
+import type { Finding } from '../../../shared/doctor/finding.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { InputRequest, ListItems, Listing, ListKind, LogMessage } from '../../../shared/mcp/types.ts';
@@ -80,6 +81,21 @@ export class Pool extends EventEmitter<PoolEvents> {
   /** Makes a call, and records it in the history. */
   async call(request: CallRequest, options?: RequestOptions): Promise<JsonObject> {
     return this.#connection(request.server).call(request, options);
+  }
+
+  /** Sends any request. It shows in the traffic, but is no call for the history. */
+  async request(server: string, method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject> {
+    return this.#connection(server).request(method, params, options);
+  }
+
+  /** Why a server has failed; nothing if it has not. */
+  async diagnosis(server: string): Promise<Finding[]> {
+    return this.#connections.get(server)?.diagnosis() ?? [];
+  }
+
+  /** The secrets of every server that has been started. */
+  secrets(): KnownSecret[] {
+    return [...this.#connections.values()].flatMap((connection) => connection.secrets);
   }
 
   async close(): Promise<void> {

@@ -1,21 +1,19 @@
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { idOf, summarize } from '../../../shared/pool/item-summary.ts';
-import { currentSession } from '../session.ts';
-
-/** A failure to connect reaches the window as the server's state. */
-const shownAsState = (): void => {};
+import { currentSession, logLevelOf, reconnect } from '../session.ts';
 
 export const handlers: Handlers<'servers'> = {
   workspace: () => currentSession().workspace.snapshot,
   states: () => currentSession().pool.states(),
-  connect: ({ server }) => currentSession().pool.restart(server).then(shownAsState, shownAsState),
+  connect: ({ server }) => reconnect(server),
   disconnect: ({ server }) => currentSession().pool.disconnect(server),
 
   connectAll() {
     const { workspace, pool } = currentSession();
     for (const { name, config } of workspace.snapshot.servers) {
-      if (config && !config.disabled) pool.connect(name).catch(shownAsState);
+      const isIdle = ['disconnected', 'failed'].includes(pool.state(name).status);
+      if (config && !config.disabled && isIdle) void reconnect(name);
     }
   },
 
@@ -29,7 +27,13 @@ export const handlers: Handlers<'servers'> = {
     return client.ping();
   },
 
-  setLogLevel: async ({ server, level }) => (await currentSession().pool.connect(server)).setLogLevel(level),
+  logLevel: ({ server }) => logLevelOf(server),
+
+  async setLogLevel({ server, level }) {
+    const { pool, logLevels } = currentSession();
+    await (await pool.connect(server)).setLogLevel(level);
+    logLevels.set(server, level);
+  },
 
   async listing({ server, kind }) {
     const listing = await currentSession().pool.list(server, kind);

@@ -1,11 +1,80 @@
+import { Check, Minus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Failure } from '../../../shared/errors.ts';
+import { type ConnectionEvidence, STAGES } from '../../../shared/mcp/connection.ts';
+import { Badge } from '../../components/badge.tsx';
+import { CodeBlock, Facts, Section } from '../../components/details.tsx';
 import { Notice } from '../../components/states.tsx';
+import { launchFacts } from '../server/launch-facts.tsx';
+import { useServers } from '../server/queries.ts';
+import { FindingCard, useFindings } from './findings.tsx';
 
-export function Diagnosis({ failure }: { server: string; failure: Failure }): ReactNode {
+const OUTCOMES = {
+  passed: { tone: 'good', Icon: Check },
+  failed: { tone: 'bad', Icon: X },
+  'not reached': { tone: 'neutral', Icon: Minus },
+} as const;
+
+function Stages({ failed, isRemote }: { failed: ConnectionEvidence['stage']; isRemote: boolean }): ReactNode {
+  const skipped = isRemote ? ['resolve', 'launch'] : ['reach', 'authorize'];
+  const stages = [...STAGES.filter((stage) => !skipped.includes(stage)), ...(failed === 'session' ? [failed] : [])];
   return (
-    <Notice tone="bad" className="m-4">
-      {failure.message}
-    </Notice>
+    <ol aria-label="Stages" className="flex flex-wrap gap-1.5">
+      {stages.map((stage, index) => {
+        const later = stage === failed ? 'failed' : 'not reached';
+        const outcome = index < stages.indexOf(failed) ? 'passed' : later;
+        const { tone, Icon } = OUTCOMES[outcome];
+        return (
+          <li key={stage} aria-label={`${stage}: ${outcome}`}>
+            <Badge tone={tone}>
+              <Icon size={11} aria-hidden />
+              {stage}
+            </Badge>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+function evidenceFacts(evidence: Partial<ConnectionEvidence>): [string, ReactNode][] {
+  const { exit, stderrTail, strayTail, systemCode, http, rpcError, searched, launch } = evidence;
+  const block = (text?: string): ReactNode => text && <CodeBlock>{text}</CodeBlock>;
+  const headers = Object.entries(http?.headers ?? {}).map(([name, value]) => `${name}: ${value}`);
+  return [
+    ['Exit', exit && (exit.signal ?? `Code ${exit.code}`)],
+    ['stderr', block(stderrTail)],
+    ['Stray stdout', block(strayTail)],
+    ['System error', systemCode],
+    ['Request', http && <code>{`${http.method} ${http.url}`}</code>],
+    ['Reply', http && block([`HTTP ${http.status}`, ...headers, '', http.bodyStart.slice(0, 600)].join('\n').trim())],
+    ['Server’s error', rpcError && `${rpcError.code}: ${rpcError.message}`],
+    ['Folders searched', block(searched?.join('\n'))],
+    ...(launch ? launchFacts(launch) : []),
+  ];
+}
+
+/** Where a connection failed, why, and what to do. */
+export function Diagnosis({ server, failure }: { server: string; failure: Failure }): ReactNode {
+  const evidence = (failure.data ?? {}) as Partial<ConnectionEvidence>;
+  const entry = useServers().find(({ name }) => name === server);
+  const { data } = useFindings(server);
+  // An old failure is shown with its own evidence, but not with findings about a later connection.
+  const findings = entry?.state.status === 'failed' ? data : undefined;
+  const facts = evidenceFacts(evidence);
+  return (
+    <section aria-label="Diagnosis" className="flex-1 overflow-auto p-4">
+      <div className="flex max-w-4xl flex-col gap-4">
+        <Stages failed={evidence.stage ?? 'config'} isRemote={entry?.config?.type !== 'stdio'} />
+        {findings?.map((finding) => <FindingCard key={finding.code} server={server} finding={finding} />) ?? (
+          <Notice>{failure.message.split('\n')[0]}</Notice>
+        )}
+        {facts.some(([, value]) => value) && (
+          <Section title="Evidence">
+            <Facts rows={facts} />
+          </Section>
+        )}
+      </div>
+    </section>
   );
 }

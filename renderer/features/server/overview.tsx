@@ -1,12 +1,17 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { formatMs, plural } from '../../../shared/format.ts';
+import { formatMs } from '../../../shared/format.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import type { ConnectionInfo, LaunchDetails } from '../../../shared/mcp/connection.ts';
+import { LOG_LEVELS, type LogLevel } from '../../../shared/mcp/types.ts';
 import { Badge } from '../../components/badge.tsx';
 import { Button } from '../../components/button.tsx';
-import { CodeBlock, Facts, Section } from '../../components/details.tsx';
-import { invoke } from '../../ipc.ts';
+import { Facts, Section } from '../../components/details.tsx';
+import { Select } from '../../components/inputs.tsx';
+import { attempt } from '../../components/toast.tsx';
+import { invoke, refresh, useIpcQuery } from '../../ipc.ts';
+import { FindingCard, useFindings } from '../doctor/findings.tsx';
+import { launchFacts } from './launch-facts.tsx';
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
@@ -38,52 +43,52 @@ function Capabilities({ capabilities }: Pick<ConnectionInfo, 'capabilities'>): R
   );
 }
 
-function Folded({ summary, children }: { summary: string; children: ReactNode }): ReactNode {
-  return (
-    <details>
-      <summary className="w-fit">{summary}</summary>
-      <div className="mt-1.5">
-        <CodeBlock>{children}</CodeBlock>
-      </div>
-    </details>
-  );
-}
-
-function Process({ launch }: { launch: LaunchDetails }): ReactNode {
-  const variables = Object.entries(launch.env).map(([name, value]) => `${name}=${value}`);
+function Process({ server, launch }: { server: string; launch: LaunchDetails }): ReactNode {
+  const runtime = useIpcQuery('doctor.runtime', { server }, { gcTime: 0 }).data;
   return (
     <Section title="Process">
       <Facts
         rows={[
           ['Process id', launch.pid],
-          ['Executable', <code key="executable">{launch.executable}</code>],
-          ['Arguments', <code key="argv">{launch.argv.join(' ')}</code>],
-          ['Working folder', <code key="cwd">{launch.cwd}</code>],
-          [
-            'Environment',
-            <Folded key="env" summary={plural(variables.length, 'variable')}>
-              {variables.join('\n')}
-            </Folded>,
-          ],
-          [
-            'Withheld',
-            launch.withheld.length > 0 && (
-              <Folded summary={`${plural(launch.withheld.length, 'variable')} that Patchbay has and did not pass on`}>
-                {launch.withheld.join(' ')}
-              </Folded>
-            ),
-          ],
+          ['Runtime', runtime && `${runtime.name} ${runtime.version} at ${runtime.path}`],
+          ...launchFacts(launch),
         ]}
       />
     </Section>
   );
 }
 
+function LogLevelChoice({ server }: { server: string }): ReactNode {
+  const level = useIpcQuery('servers.logLevel', { server }, { gcTime: 0 }).data;
+  const choose = async (chosen: LogLevel): Promise<void> => {
+    await invoke('servers.setLogLevel', { server, level: chosen });
+    refresh('servers.logLevel');
+  };
+  return (
+    <Select
+      aria-label="Log level"
+      className="w-36"
+      value={level ?? 'debug'}
+      onChange={(event) => attempt(choose(event.target.value as LogLevel))}
+    >
+      {LOG_LEVELS.map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </Select>
+  );
+}
+
 export function Overview({ server, info }: { server: string; info: ConnectionInfo }): ReactNode {
   const { serverInfo = {} } = info;
+  const { data: findings } = useFindings(server);
   const stages = Object.entries(info.stageMs).map(([stage, ms]) => `${stage} ${formatMs(ms)}`);
   return (
     <div className="grid flex-1 grid-cols-[repeat(auto-fit,minmax(26rem,1fr))] content-start gap-x-10 gap-y-6 overflow-auto p-4">
+      <div className="col-span-full flex flex-col gap-2 empty:hidden">
+        {findings?.map((finding, index) => (
+          <FindingCard key={index} server={server} finding={finding} />
+        ))}
+      </div>
       <Section title="Server">
         <Facts
           rows={[
@@ -104,10 +109,11 @@ export function Overview({ server, info }: { server: string; info: ConnectionInf
             ['Negotiation', info.negotiation],
             ['Start-up', stages.join(' · ')],
             ['Round trip', <Ping key="ping" server={server} />],
+            ['Log level', 'logging' in info.capabilities && <LogLevelChoice server={server} />],
           ]}
         />
       </Section>
-      {info.launch && <Process launch={info.launch} />}
+      {info.launch && <Process server={server} launch={info.launch} />}
       {info.instructions && (
         <Section title="Instructions">
           <p className="wrap-anywhere whitespace-pre-wrap">{textOf(info.instructions)}</p>

@@ -20,6 +20,7 @@ listen('servers.stateChanged', ({ server, state }) => {
   const states = queryClient.getQueryData<[string, ServerState][]>(key);
   if (states) queryClient.setQueryData(key, [...new Map(states).set(server, state)]);
   else refresh('servers.states');
+  refresh('doctor.findings', { server });
   if (state.status !== 'connecting') return;
   for (const name of ['servers.listing', 'servers.item']) queryClient.removeQueries({ queryKey: [name, { server }] });
 });

@@ -1,0 +1,59 @@
+import type { Finding } from '../../../shared/doctor/finding.ts';
+import { formatMs, plural } from '../../../shared/format.ts';
+import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
+import type { ServerState } from '../../../shared/pool/server-state.ts';
+import { examine } from '../../core/doctor/examine.ts';
+import { EXIT_FAILED } from '../exit.ts';
+import type { GlobalOptions } from '../options.ts';
+import { print, printJson } from '../output.ts';
+import { withPool } from '../session.ts';
+
+const STDERR_LINES = 10;
+
+interface Report {
+  server: string;
+  ok: boolean;
+  findings: Finding[];
+  state: ServerState;
+}
+
+function describe({ server, ok, findings, state }: Report): string {
+  const outcome =
+    state.status === 'connected'
+      ? `${plural(state.counts.tools ?? 0, 'tool')}, ready in ${formatMs(state.readyMs)}`
+      : `failed at the ${findings[0]?.stage} stage`;
+  const evidence = state.status === 'failed' ? (state.failure.data as ConnectionEvidence | undefined) : undefined;
+  const stderr = evidence?.stderrTail?.split('\n').slice(-STDERR_LINES) ?? [];
+  return [
+    `${ok ? '✓' : '✗'} ${server}: ${outcome}`,
+    ...findings.flatMap(({ code, isWarning, message, fix }) => [
+      `  ${isWarning ? 'warning' : 'error'} [${code}] ${message}`,
+      ...stderr.map((line) => `    stderr: ${line}`),
+      `    Fix: ${fix}`,
+    ]),
+  ].join('\n');
+}
+
+export async function runDoctor(named: string[], options: GlobalOptions): Promise<void> {
+  const reports = await withPool(options, (pool) => {
+    const { servers } = pool.workspace.snapshot;
+    // An unknown name is a slip, not a finding: this throws for it.
+    for (const name of named) if (!servers.some((entry) => entry.name === name)) pool.workspace.server(name);
+    const chosen = named.length > 0 ? named : servers.filter(({ config }) => !config?.disabled).map(({ name }) => name);
+    return Promise.all(
+      chosen.map(async (server): Promise<Report> => {
+        const findings = await examine(pool, server);
+        return { server, ok: findings.every(({ isWarning }) => isWarning), findings, state: pool.state(server) };
+      }),
+    );
+  });
+  if (reports.some(({ ok }) => !ok)) process.exitCode = EXIT_FAILED;
+  if (!options.json) return print(reports.map(describe).join('\n') || 'There are no servers to check.');
+  printJson(
+    reports.map(({ server, ok, findings }) => ({
+      server,
+      ok,
+      findings: findings.map(({ code, message, fix }) => ({ code, message, fix })),
+    })),
+  );
+}

@@ -1,0 +1,10 @@
+import type { Repair } from '../../../shared/doctor/finding.ts';
+import { secretStore } from '../config/secret-store.ts';
+import type { Workspace } from '../config/workspace.ts';
+
+/** `value` is the secret, or the path of the CA file. */
+export async function applyRepair(workspace: Workspace, server: string, repair: Repair, value = ''): Promise<void> {
+  if (repair.kind === 'secret') await secretStore.set(repair.name, value);
+  const config = 'config' in repair ? repair.config : { ...workspace.server(server), caFile: value };
+  await workspace.updateServer(server, { config });
+}

@@ -1,0 +1,3 @@
+import type { Handlers } from '../../../shared/ipc/contract.ts';
+
+export const handlers: Handlers<'apps'> = {};

@@ -1,0 +1,81 @@
+import { type UseQueryResult, useMutation } from '@tanstack/react-query';
+import { CircleX, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Finding, Repair } from '../../../shared/doctor/finding.ts';
+import { Button } from '../../components/button.tsx';
+import { Input } from '../../components/inputs.tsx';
+import { Notice } from '../../components/states.tsx';
+import { invoke, useIpcQuery } from '../../ipc.ts';
+
+export function useFindings(server: string): UseQueryResult<Finding[]> {
+  return useIpcQuery('doctor.findings', { server }, { gcTime: 0 });
+}
+
+interface RepairProps {
+  repair: Repair;
+  isFirst: boolean;
+  onApply: (value?: string) => void;
+}
+
+function SecretRepair({ label, onApply }: { label: string } & Pick<RepairProps, 'onApply'>): ReactNode {
+  const [value, setValue] = useState('');
+  return (
+    <form
+      className="flex w-96 max-w-full gap-2"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onApply(value);
+      }}
+    >
+      <Input
+        type="password"
+        aria-label={label}
+        placeholder={label}
+        onChange={(event) => setValue(event.target.value)}
+      />
+      <Button type="submit" disabled={!value}>
+        Keep as a secret
+      </Button>
+    </form>
+  );
+}
+
+function RepairControl({ repair, isFirst, onApply }: RepairProps): ReactNode {
+  if (repair.kind === 'secret') return <SecretRepair label={repair.label} onApply={onApply} />;
+  const label =
+    repair.kind === 'edit' ? repair.label : { 'ca-file': 'Choose a CA file…', 'sign-in': 'Sign in' }[repair.kind];
+  return (
+    <Button variant={isFirst ? 'primary' : 'default'} onClick={() => onApply()}>
+      {label}
+    </Button>
+  );
+}
+
+export function FindingCard({ server, finding }: { server: string; finding: Finding }): ReactNode {
+  const { code, message, fix, repairs = [], isWarning } = finding;
+  const repairing = useMutation({
+    mutationFn: (chosen: { index: number; value?: string }) => invoke('doctor.repair', { server, code, ...chosen }),
+  });
+  const Icon = isWarning ? TriangleAlert : CircleX;
+  return (
+    <article aria-label={code} className="flex gap-2.5 rounded-lg border bg-raised p-3">
+      <Icon size={16} aria-hidden className={`mt-0.5 shrink-0 ${isWarning ? 'text-warn' : 'text-bad'}`} />
+      <div className="wrap-anywhere flex min-w-0 flex-1 flex-col gap-1">
+        <p className="font-medium">{message}</p>
+        <p className="text-muted">{fix}</p>
+        <div className="flex flex-wrap gap-2 pt-1 empty:hidden">
+          {repairs.map((repair, index) => (
+            <RepairControl
+              key={index}
+              repair={repair}
+              isFirst={index === 0}
+              onApply={(value) => repairing.mutate({ index, value })}
+            />
+          ))}
+        </div>
+        {repairing.error && <Notice tone="bad">{repairing.error.message}</Notice>}
+      </div>
+      <code className="shrink-0 text-muted text-xs/5">{code}</code>
+    </article>
+  );
+}

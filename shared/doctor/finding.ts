@@ -1,0 +1,62 @@
+import type { ServerConfig } from '../config/server-config.ts';
+import type { ConnectionEvidence } from '../mcp/connection.ts';
+
+/** Stable: scripts match on these, and each has an entry in docs/troubleshooting.md. */
+export const FINDING_CODES = [
+  'config-invalid',
+  'variable-unset',
+  'secret-unset',
+  'command-not-found',
+  'command-off-path',
+  'command-has-arguments',
+  'command-not-executable',
+  'cwd-missing',
+  'runtime-version',
+  'exit-at-start',
+  'hang-at-start',
+  'http-server-as-stdio',
+  'stray-stdout',
+  'stray-stdout-no-newline',
+  'crashed',
+  'connection-refused',
+  'unknown-host',
+  'unreachable',
+  'certificate-untrusted',
+  'certificate-invalid',
+  'not-tls',
+  'http-401',
+  'http-403',
+  'http-404',
+  'http-405',
+  'http-error',
+  'html-reply',
+  'sse-as-http',
+  'http-as-sse',
+  'connection-lost',
+  'no-shared-version',
+  'handshake-failed',
+  'list-failed',
+  'invalid-tool',
+  'duplicate-names',
+  'broken-paging',
+] as const;
+
+export type FindingCode = (typeof FINDING_CODES)[number];
+
+/** A fix that Patchbay can apply. All but `edit` need something from the user. */
+export type Repair =
+  | { kind: 'edit'; label: string; config: ServerConfig }
+  /** Stores a value as the secret `name`, which `config` refers to. */
+  | { kind: 'secret'; label: string; name: string; config: ServerConfig }
+  | { kind: 'ca-file' }
+  | { kind: 'sign-in' };
+
+export interface Finding {
+  code: FindingCode;
+  stage: ConnectionEvidence['stage'];
+  /** The server works here in spite of it, but may not in an agent. */
+  isWarning?: boolean;
+  message: string;
+  fix: string;
+  repairs?: Repair[];
+}

@@ -1,0 +1,36 @@
+import { FIXTURE_SERVER, stdioServer } from '../fixtures/servers/index.ts';
+import { expect, test } from '../support/app.ts';
+
+test('a failure shows its stage and evidence, and is fixed in the window', async ({ sandbox, launch }) => {
+  sandbox.writeServers({
+    exits: stdioServer('--fault', 'exit'),
+    pasted: { command: `node ${FIXTURE_SERVER}`, env: { TOKEN: '${SHOP_TOKEN}' } },
+  });
+  const { page, button, selectServer } = await launch();
+  await button('Connect').click();
+  const diagnosis = page.getByRole('region', { name: 'Diagnosis' });
+  await expect(diagnosis.getByRole('listitem', { name: 'launch: failed' })).toBeVisible();
+  await expect(diagnosis.getByRole('article', { name: 'exit-at-start' })).toContainText('code 3');
+  await expect(diagnosis).toContainText('FATAL: API_KEY is not set');
+
+  await selectServer('pasted');
+  await button('Connect').click();
+  await page.getByLabel('Value of SHOP_TOKEN').fill('canary-55aa01');
+  await button('Keep as a secret').click();
+  await button('Split the command').click();
+  await expect(button('pasted')).toHaveAccessibleDescription('Connected');
+  expect(JSON.parse(sandbox.read(sandbox.config)).mcpServers.pasted).toEqual({
+    command: 'node',
+    args: [FIXTURE_SERVER],
+    env: { TOKEN: '${secret:shop-token}' },
+  });
+});
+
+test('a server that works in spite of a fault is warned of', async ({ sandbox, launch }) => {
+  sandbox.writeServers({ noisy: stdioServer('--fault', 'junk') });
+  const { page, connect } = await launch();
+  await connect('noisy');
+  await page.getByRole('tab', { name: /^Overview/ }).click();
+  await expect(page.getByRole('article', { name: 'stray-stdout' })).toContainText('Server starting on stdio');
+  await expect(page.getByRole('tabpanel')).toContainText(`node ${process.versions.node}`);
+});
