@@ -6,10 +6,14 @@ const PAGE = 15;
 
 interface VirtualListProps {
   label: string;
+  /** Its rows are then `ID-INDEX`, for an input that moves the selection. */
+  id?: string;
   count: number;
   /** -1 when nothing is selected. */
   selected: number;
   onSelect: (index: number) => void;
+  /** In place of `onSelect`, for a click. */
+  onClick?: (index: number) => void;
   /** Enter or a double click. */
   onOpen?: (index: number) => void;
   /** The row's accessible name, when its text is more than that. */
@@ -27,8 +31,20 @@ export function indexAfterKey(key: string, index: number, count: number): number
 
 /** A single-choice list that draws only its visible rows. It is one tab stop. */
 export function VirtualList(props: VirtualListProps): ReactNode {
-  const { label, count, selected, onSelect, onOpen, nameOf, rowHeight = 28, className, children } = props;
-  const id = useId();
+  const {
+    label,
+    count,
+    selected,
+    onSelect,
+    onClick = onSelect,
+    onOpen,
+    nameOf,
+    rowHeight = 28,
+    className,
+    children,
+  } = props;
+  const ownId = useId();
+  const id = props.id ?? ownId;
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer({
     count,
@@ -55,6 +71,7 @@ export function VirtualList(props: VirtualListProps): ReactNode {
   return (
     <div
       ref={scroller}
+      id={id}
       role="listbox"
       tabIndex={0}
       aria-label={label}
@@ -72,7 +89,7 @@ export function VirtualList(props: VirtualListProps): ReactNode {
             aria-selected={index === selected}
             aria-posinset={index + 1}
             aria-setsize={count}
-            onClick={() => onSelect(index)}
+            onClick={() => onClick(index)}
             onDoubleClick={() => onOpen?.(index)}
             style={{ top: start, height: rowHeight }}
             className="absolute inset-x-0 flex select-none items-center gap-2 rounded-md px-2 -outline-offset-2 outline-accent hover:bg-hover aria-selected:bg-selected group-focus-visible/list:aria-selected:outline-2"

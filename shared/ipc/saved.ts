@@ -1,1 +1,37 @@
-export const saved = {};
+import { z } from 'zod';
+import type { CallRequest } from '../calls/call-request.ts';
+import { type LoadReport, MOST_AT_ONCE, MOST_CALLS } from '../load/load-report.ts';
+import { PATH_CHECKS } from '../saved/check.ts';
+import type { SavedEntry, Verdict } from '../saved/saved-call.ts';
+import { callRequest } from './calls.ts';
+import { call, event } from './define.ts';
+
+const named = z.object({ name: z.string().min(1) });
+const checks = z.array(
+  z.union([
+    z.object({ kind: z.literal('no-error') }),
+    z.object({ kind: z.literal('matches-schema') }),
+    z.object({ kind: z.enum(PATH_CHECKS), path: z.string(), expected: z.string() }),
+  ]),
+);
+const plan = z.object({ calls: z.int().min(1).max(MOST_CALLS), concurrency: z.int().min(1).max(MOST_AT_ONCE) });
+
+export const saved = {
+  list: call(z.void()).returns<{ path: string; entries: SavedEntry[] }>(),
+  /** Takes the call as it is sent; secrets become references. */
+  add: call(named.extend({ request: callRequest, checks })).returns(),
+  /** Takes checks as `list` gives them. */
+  setChecks: call(named.extend({ checks })).returns(),
+  remove: call(named).returns(),
+  /** Puts back the call that was removed last. */
+  undoRemove: call(z.void()).returns(),
+  /** The call as it is sent, for the form. */
+  request: call(named).returns<CallRequest>(),
+  run: call(named).returns<Verdict>(),
+
+  /** One runs at a time: starting another stops it. */
+  load: call(plan.extend({ request: callRequest })).returns<LoadReport>(),
+  loadProgress: event<LoadReport>(),
+  /** Stops the running load test or saved call. */
+  stop: call(z.void()).returns(),
+};

@@ -1,3 +1,27 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import { MOST_AT_ONCE, MOST_CALLS } from '../../../shared/load/load-report.ts';
+import { examples } from '../options.ts';
 
-export function registerLoad(_program: Command): void {}
+function countUpTo(most: number): (text: string) => number {
+  return (text) => {
+    if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from 1 to ${most}.`);
+  };
+}
+
+export function registerLoad(program: Command): void {
+  program
+    .command('load')
+    .description('repeat a tool call, and report its latency')
+    .argument('<server>')
+    .argument('<tool>')
+    .argument('[key=value...]', 'arguments, as for call')
+    .option('--args <json>', 'arguments as a JSON object')
+    .option('--calls <n>', 'how many calls to make', countUpTo(MOST_CALLS), 100)
+    .option('--concurrency <n>', 'how many at once', countUpTo(MOST_AT_ONCE), 1)
+    .option('--yes', 'do not ask, even if the tool is not marked read-only')
+    .addHelpText('after', examples('patchbay load wiki search query=release --calls 1000 --concurrency 16'))
+    .action(async (server: string, tool: string, words: string[], _options, command: Command) =>
+      (await import('../checks/load.ts')).loadTool(server, tool, words, command.optsWithGlobals()),
+    );
+}

@@ -1,3 +1,14 @@
 import type { Command } from 'commander';
+import { examples } from '../options.ts';
 
-export function registerTest(_program: Command): void {}
+export function registerTest(program: Command): void {
+  program
+    .command('test')
+    .description('run saved calls, and check their results')
+    .argument('[file]', 'by default, mcp.calls.json beside the config')
+    .option('--junit <file>', 'also write a JUnit XML report')
+    .addHelpText('after', examples('patchbay test', 'patchbay test --config mcp.json --junit report.xml'))
+    .action(async (file: string | undefined, _options, command: Command) =>
+      (await import('../checks/test.ts')).runTests(file, command.optsWithGlobals()),
+    );
+}

@@ -1,5 +1,5 @@
 import { type CallRequest, paramsOf } from '../../../shared/calls/call-request.ts';
-import type { KnownSecret, ServerConfig } from '../../../shared/config/server-config.ts';
+import type { ServerConfig } from '../../../shared/config/server-config.ts';
 import type { Finding } from '../../../shared/doctor/finding.ts';
 import { type Failure, PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
@@ -18,7 +18,6 @@ type Connected = Extract<ServerState, { status: 'connected' }>;
 /** One attempt to connect to a server, and the connection that came of it. It never connects a second time. */
 export class Connection {
   state: ServerState = { status: 'connecting' };
-  secrets: KnownSecret[] = [];
   readonly ready: Promise<MCPClient>;
   readonly #written: ServerConfig | undefined;
   readonly #lists = new Map<ListKind, Promise<Listing<ListItems[ListKind]>>>();
@@ -66,7 +65,9 @@ export class Connection {
 
   async request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject> {
     const client = await this.ready;
-    return client.request(method, params, options).catch((error) => Promise.reject(safeError(error, this.secrets)));
+    return client
+      .request(method, params, options)
+      .catch((error) => Promise.reject(safeError(error, this.pool.secrets())));
   }
 
   async call(request: CallRequest, options?: RequestOptions): Promise<JsonObject> {
@@ -77,7 +78,7 @@ export class Connection {
     const record = (reply: unknown, failure?: Failure): void =>
       this.pool.options.recorder?.recordCall({
         workspace: this.pool.workspace.path,
-        secrets: this.secrets,
+        secrets: this.pool.secrets(),
         request,
         startedAt,
         ms: performance.now() - start,
@@ -106,7 +107,7 @@ export class Connection {
     const start = performance.now();
     const { config, secrets } = await pool.workspace.resolve(server);
     if (this.#isClosed) throw new PatchbayError('cancelled', `"${server}" was disconnected.`);
-    this.secrets = secrets;
+    pool.addSecrets(secrets);
     this.#resolved = config;
     const client = new MCPClient(config, {
       tap: this.#tap(),
@@ -118,7 +119,7 @@ export class Connection {
     client.on('listChanged', (kind) => this.forget(kind));
     client.on('resourceUpdated', (uri) => pool.emit('resourceUpdated', server, uri));
     client.on('log', (message) => pool.emit('log', server, message));
-    const info = safeInfo(await client.connect(), secrets);
+    const info = safeInfo(await client.connect(), pool.secrets());
     const readyMs = performance.now() - start;
     this.#enter({ status: 'connected', info, readyMs, counts: {}, outdated: this.isOutdated(), stray: this.#stray });
     return client;
@@ -126,7 +127,8 @@ export class Connection {
 
   /** Records the wire, and watches it for stray stdout. */
   #tap(): WireTap {
-    const { server, secrets, pool } = this;
+    const { server, pool } = this;
+    const secrets = pool.secrets();
     const record = pool.options.recorder?.tap({ workspace: pool.workspace.path, server, secrets });
     return (event) => {
       record?.(event);
@@ -146,13 +148,13 @@ export class Connection {
       return listing;
     } catch (error) {
       this.#lists.delete(kind);
-      throw safeError(error, this.secrets);
+      throw safeError(error, this.pool.secrets());
     }
   }
 
   async #diagnose(failure: Failure): Promise<Finding[]> {
     const { diagnose } = await import('../doctor/diagnose.ts');
-    const redactor = new Redactor(this.secrets);
+    const redactor = new Redactor(this.pool.secrets());
     const findings = await diagnose(failure, this.#written, this.#resolved);
     return findings.map((found) => ({
       ...found,
@@ -166,7 +168,7 @@ export class Connection {
   }
 
   #fail(error: unknown): PatchbayError {
-    const safe = safeError(error, this.secrets);
+    const safe = safeError(error, this.pool.secrets());
     this.#enter({ status: 'failed', failure: toFailure(safe) });
     return safe;
   }

@@ -29,6 +29,7 @@ export interface PoolEvents {
 
 /** A workspace's connections. Each server has its own state, and none waits for another. */
 export class Pool extends EventEmitter<PoolEvents> {
+  readonly #secrets: KnownSecret[] = [];
   readonly #connections = new Map<string, Connection>();
   readonly #closing = new Set<Promise<void>>();
   #isClosed = false;
@@ -93,9 +94,15 @@ export class Pool extends EventEmitter<PoolEvents> {
     return this.#connections.get(server)?.diagnosis() ?? [];
   }
 
-  /** The secrets of every server that has been started. */
+  /** Every secret that has been resolved for a server or a call: always the same array, which only grows. */
   secrets(): KnownSecret[] {
-    return [...this.#connections.values()].flatMap((connection) => connection.secrets);
+    return this.#secrets;
+  }
+
+  /** From now on these are redacted everywhere, whichever server they are sent to or come from. */
+  addSecrets(secrets: KnownSecret[]): void {
+    const known = new Set(this.#secrets.map(({ value }) => value));
+    this.#secrets.push(...secrets.filter(({ value }) => value && !known.has(value)));
   }
 
   async close(): Promise<void> {

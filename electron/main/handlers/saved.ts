@@ -1,3 +1,65 @@
+import { PatchbayError } from '../../../shared/errors.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import type { LoadReport } from '../../../shared/load/load-report.ts';
+import type { SavedCall, SavedEntry } from '../../../shared/saved/saved-call.ts';
+import { runLoad } from '../../core/pool/load.ts';
+import { withoutNewSecrets, withReferences, withValues } from '../../core/saved/references.ts';
+import { runSaved } from '../../core/saved/run-saved.ts';
+import { SavedCalls } from '../../core/saved/saved-calls.ts';
+import { send } from '../events.ts';
+import { currentSession } from '../session.ts';
 
-export const handlers: Handlers<'saved'> = {};
+let running = new AbortController();
+let undoRemove: (() => Promise<void>) | undefined;
+
+const file = (): SavedCalls => SavedCalls.beside(currentSession().workspace.path);
+
+function stop(): void {
+  running.abort();
+  running = new AbortController();
+}
+
+async function entryNamed(name: string): Promise<SavedEntry> {
+  const entry = (await file().read())?.find((candidate) => candidate.name === name);
+  if (!entry) throw new PatchbayError('conflict', `"${name}" is no longer in ${file().path}.`);
+  return entry;
+}
+
+async function callNamed(name: string): Promise<SavedCall> {
+  const entry = await entryNamed(name);
+  if ('problem' in entry) throw new PatchbayError('config', entry.problem);
+  return entry;
+}
+
+export const handlers: Handlers<'saved'> = {
+  list: async () => ({ path: file().path, entries: (await file().read()) ?? [] }),
+  add: async (call) => file().add(await withReferences(call, currentSession().pool.secrets())),
+
+  async setChecks({ name, checks }) {
+    const call = { ...(await callNamed(name)), checks };
+    await file().setChecks(await withoutNewSecrets(call, currentSession().pool.secrets()));
+  },
+
+  async remove({ name }) {
+    undoRemove = await file().remove(name);
+  },
+
+  undoRemove: () => undoRemove?.(),
+
+  async request({ name }) {
+    const { workspace, pool } = currentSession();
+    const { request, secrets } = await withValues(await callNamed(name), workspace);
+    pool.addSecrets(secrets);
+    return request;
+  },
+
+  run: async ({ name }) => runSaved(currentSession().pool, await entryNamed(name), running.signal),
+
+  load({ request, ...plan }) {
+    stop();
+    const onProgress = (report: LoadReport): void => send('saved.loadProgress', report);
+    return runLoad(currentSession().pool, request, { ...plan, signal: running.signal, onProgress });
+  },
+
+  stop,
+};

@@ -1,0 +1,71 @@
+import { createInterface } from 'node:readline/promises';
+import { PatchbayError } from '../../../shared/errors.ts';
+import { formatCount, formatMs, plural } from '../../../shared/format.ts';
+import { stringifyJson } from '../../../shared/json/exact.ts';
+import type { LoadPlan, LoadReport } from '../../../shared/load/load-report.ts';
+import { runLoad } from '../../core/pool/load.ts';
+import { readArguments, typeArguments } from '../calls/arguments.ts';
+import { findItem } from '../calls/listing.ts';
+import { EXIT_FAILED, EXIT_UNREACHABLE } from '../exit.ts';
+import type { GlobalOptions } from '../options.ts';
+import { oneLine, print, printJson } from '../output.ts';
+import { withPool } from '../session.ts';
+
+const BAR_WIDTH = 30;
+const PLOT_WIDTH = 60;
+const LEVELS = '▁▂▃▄▅▆▇█';
+
+interface LoadOptions extends GlobalOptions, LoadPlan {
+  args?: string;
+  yes?: boolean;
+}
+
+async function confirm(name: string, calls: number): Promise<void> {
+  const risk = `"${oneLine(name)}" is not marked read-only, so each of ${plural(calls, 'call')} may change something.`;
+  if (!process.stdin.isTTY) throw new PatchbayError('usage', `${risk} Add --yes to go ahead.`);
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(`${risk} Go ahead? [y/N] `).finally(() => terminal.close());
+  if (!/^y(es)?$/i.test(answer.trim())) throw new PatchbayError('cancelled', 'Nothing was called.');
+}
+
+function showProgress({ done, calls }: LoadReport): void {
+  const bar = '█'.repeat(Math.round((done / calls) * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+  if (process.stderr.isTTY) process.stderr.write(`\r${bar} ${formatCount(done)} of ${formatCount(calls)}`);
+}
+
+function sparkline({ plot }: LoadReport): string {
+  const step = Math.ceil(plot.length / PLOT_WIDTH);
+  const medians = plot.filter((_, index) => index % step === 0).map(({ median }) => median);
+  const highest = Math.max(...medians);
+  return medians.map((ms) => LEVELS[Math.round((ms / highest) * (LEVELS.length - 1))]).join('');
+}
+
+function describe(report: LoadReport): string {
+  const { done, concurrency, elapsedMs, callsPerSecond, failed, latencyMs, errors } = report;
+  const rate = `${formatCount(Math.round(callsPerSecond))} a second`;
+  return [
+    `${plural(done, 'call')}, ${concurrency} at a time, in ${formatMs(elapsedMs)}: ${rate}, ${failed} failed`,
+    Object.entries(latencyMs)
+      .map(([name, ms]) => `${name} ${formatMs(ms)}`)
+      .join('   '),
+    sparkline(report),
+    ...errors.map(({ message, count }) => `${count}× ${oneLine(message)}`),
+  ].join('\n');
+}
+
+export async function loadTool(server: string, name: string, words: string[], options: LoadOptions): Promise<void> {
+  const given = await readArguments(words, options.args);
+  const { calls, concurrency } = options;
+  const report = await withPool(options, async (pool, signal) => {
+    const tool = await findItem(pool, server, 'tools', name);
+    const argumentsJson = stringifyJson(typeArguments(given, tool?.inputSchema));
+    if (!options.yes && tool?.annotations?.readOnlyHint !== true) await confirm(name, calls);
+    const request = { server, method: 'tools/call', name, argumentsJson } as const;
+    return runLoad(pool, request, { calls, concurrency, signal, onProgress: showProgress });
+  });
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  if (report.failed > 0) process.exitCode = EXIT_FAILED;
+  if (report.done < calls) process.exitCode = EXIT_UNREACHABLE;
+  if (options.json) printJson(report);
+  else print(describe(report));
+}
