@@ -13,6 +13,11 @@ import { Redactor } from '../traffic/redactor.ts';
 import type { Pool } from './pool.ts';
 import { safeError, safeInfo, withFinding } from './safe-reports.ts';
 
+export interface CallOptions extends RequestOptions {
+  /** Who made the call, where one process serves several agents. */
+  source?: string;
+}
+
 type Connected = Extract<ServerState, { status: 'connected' }>;
 
 /** One attempt to connect to a server, and the connection that came of it. It never connects a second time. */
@@ -70,7 +75,7 @@ export class Connection {
       .catch((error) => Promise.reject(safeError(error, this.pool.secrets())));
   }
 
-  async call(request: CallRequest, options?: RequestOptions): Promise<JsonObject> {
+  async call(request: CallRequest, options?: CallOptions): Promise<JsonObject> {
     const params = paramsOf(request);
     await this.ready;
     const startedAt = Date.now();
@@ -79,6 +84,7 @@ export class Connection {
       this.pool.options.recorder?.recordCall({
         workspace: this.pool.workspace.path,
         secrets: this.pool.secrets(),
+        source: options?.source,
         request,
         startedAt,
         ms: performance.now() - start,

@@ -10,7 +10,7 @@ import type { MCPClient } from '../client/mcp-client.ts';
 import type { ClientOptions, RequestOptions } from '../client/options.ts';
 import type { Workspace } from '../config/workspace.ts';
 import type { Recorder } from '../traffic/recorder.ts';
-import { Connection } from './connection.ts';
+import { type CallOptions, Connection } from './connection.ts';
 
 export interface PoolOptions {
   recorder?: Recorder;
@@ -80,7 +80,7 @@ export class Pool extends EventEmitter<PoolEvents> {
   }
 
   /** Makes a call, and records it in the history. */
-  async call(request: CallRequest, options?: RequestOptions): Promise<JsonObject> {
+  async call(request: CallRequest, options?: CallOptions): Promise<JsonObject> {
     return this.#connection(request.server).call(request, options);
   }
 
