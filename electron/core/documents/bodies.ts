@@ -59,6 +59,10 @@ export function releaseBody(id: string): void {
   if (held.delete(id)) post({ action: 'release', id });
 }
 
+export function releaseAllBodies(): void {
+  for (const id of held.keys()) releaseBody(id);
+}
+
 export async function askBody<Name extends QueryName>(body: Body, query: Query<Name>): Promise<Answer<Name>> {
   if (typeof body === 'string') return answer(new Document(body), query);
   const length = held.get(body.id);

@@ -3,7 +3,7 @@ import { clipboard } from 'electron';
 import type { DocumentRef } from '../../../shared/document/body.ts';
 import type { Query } from '../../../shared/document/queries.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
-import { askBody, releaseBody } from '../../core/documents/bodies.ts';
+import { askBody, releaseAllBodies, releaseBody } from '../../core/documents/bodies.ts';
 import { checkOutput } from '../../core/documents/output-check.ts';
 import { runCall } from '../../core/runs/run-call.ts';
 import { chooseSavePath } from '../dialogs.ts';
@@ -11,10 +11,13 @@ import { send } from '../events.ts';
 import { serveMedia } from '../media.ts';
 import { addRoute } from '../protocol.ts';
 import { currentSession } from '../session.ts';
+import { mainWindow } from '../window.ts';
 
 const running = new Map<string, AbortController>();
 
 addRoute('media', serveMedia);
+// A page that is loaded again has forgotten their ids.
+mainWindow()?.webContents.on('did-navigate', releaseAllBodies);
 
 async function textOf({ body, part }: DocumentRef): Promise<string> {
   return (await askBody(body, { part, name: 'text', input: {} })).text;

@@ -1,5 +1,5 @@
 import { ArrowLeft } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Body, DocumentRef } from '../../../shared/document/body.ts';
 import { LIMITS } from '../../../shared/limits.ts';
@@ -43,11 +43,17 @@ export function Viewer(props: ViewTabsProps): ReactNode {
     if (opener.current instanceof HTMLElement) opener.current.focus();
   }
 
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== 'Escape') return;
+    event.stopPropagation();
+    goBack();
+  }
+
   return (
     <div className="relative min-h-0 min-w-0 flex-1">
       <ViewTabs {...props} onOpen={open} covered={opened !== undefined} />
       {opened && (
-        <div className="absolute inset-0 z-10 flex flex-col bg-surface">
+        <div onKeyDown={onKeyDown} className="absolute inset-0 z-10 flex flex-col bg-surface">
           <div className="flex h-7 shrink-0 items-center gap-1">
             <IconButton autoFocus icon={ArrowLeft} label="Back" onClick={goBack} />
             <code className="truncate">{opened.title}</code>

@@ -38,7 +38,9 @@ export function FindBar({ search, found, onChange }: FindBarProps): ReactNode {
         onChange={(event) => onChange({ query: event.target.value, step: 0 })}
         onKeyDown={(event) => {
           if (event.key === 'Enter' && !event.ctrlKey && !event.metaKey) move(event.shiftKey ? -1 : 1);
-          if (event.key === 'Escape') onChange();
+          if (event.key !== 'Escape') return;
+          event.stopPropagation();
+          onChange();
         }}
       />
       <span role="status" className="shrink-0 px-1 text-muted text-sm tabular-nums">

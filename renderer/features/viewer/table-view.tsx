@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useId, useState } from 'react';
 import type { DocumentRef } from '../../../shared/document/body.ts';
 import type { TableRow } from '../../../shared/document/table.ts';
+import { attempt } from '../../components/toast.tsx';
 import { indexAfterKey } from '../../components/virtual-list.tsx';
 import { Highlight, Value } from './highlight.tsx';
 import { RowScroller, useRowWindow } from './row-window.tsx';
@@ -38,16 +39,21 @@ export function TableView({ doc, query, target, onOpen }: ViewProps & { doc: Doc
   const locate = (offset: number) => ask(doc, 'tablePlace', { offset });
   useTarget(window, target, locate, ({ row, column }) => select(row, column + 1));
 
+  async function actOnSelected(event: KeyboardEvent): Promise<void> {
+    const [row] = (await ask(doc, 'tableRows', { from: selected.row, count: 1 })).rows;
+    if (isCopyKey(event)) copyByKey(event, doc, valueAt(row!, selected.column));
+    else openValue(doc, valueAt(row!, selected.column), onOpen);
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     const { row, column } = selected;
     const next = indexAfterKey(event.key, row, total);
+    const isEnter = event.key === 'Enter' && !event.ctrlKey && !event.metaKey;
     if (next !== undefined) select(next, column);
     else if (event.key === 'ArrowLeft') select(Math.max(0, row), Math.max(0, column - 1));
     else if (event.key === 'ArrowRight') select(Math.max(0, row), Math.min(headings.length - 1, column + 1));
-    else if (current && isCopyKey(event)) copyByKey(event, doc, valueAt(current, column));
-    else if (current && event.key === 'Enter' && !event.ctrlKey && !event.metaKey) {
-      openValue(doc, valueAt(current, column), onOpen);
-    } else return;
+    else if (row >= 0 && (isCopyKey(event) || isEnter)) attempt(actOnSelected(event));
+    else return;
     event.preventDefault();
   }
 
