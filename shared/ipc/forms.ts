@@ -1,1 +1,57 @@
-export const forms = {};
+import { z } from 'zod';
+import type { Draft } from '../calls/draft.ts';
+import type { InputRequest } from '../mcp/types.ts';
+import { callRequest } from './calls.ts';
+import { call, event } from './define.ts';
+
+/** A server's question that waits for the user. */
+export interface Question {
+  id: number;
+  server: string;
+  method: InputRequest['method'];
+  paramsJson: string;
+}
+
+const ofServer = z.object({ server: z.string() });
+const ofQuestion = z.object({ id: z.number() });
+const ofDraft = z.object({ key: z.string() });
+
+export const forms = {
+  /** `missing` has the references of secrets that were in the draft and no longer exist. */
+  draft: call(ofDraft).returns<{ draft: Draft; missing: string[] } | null>(),
+  /** Without a draft, forgets the stored one. */
+  saveDraft: call(
+    ofDraft.extend({ draft: z.object({ argumentsJson: z.string(), metaJson: z.string() }).optional() }),
+  ).returns(),
+  draftNotSaved: event<{ cause: string }>(),
+
+  /** The call as text for somewhere else, with variables in place of secrets. */
+  snippet: call(
+    z.object({ request: callRequest, format: z.enum(['command', 'json-rpc', 'curl', 'typescript']) }),
+  ).returns<string>(),
+
+  /** Suggestions for one argument of a prompt or a resource template, given the others. */
+  complete: call(
+    ofServer.extend({
+      kind: z.enum(['prompts', 'resourceTemplates']),
+      id: z.string(),
+      argument: z.object({ name: z.string(), value: z.string() }),
+      others: z.array(z.tuple([z.string(), z.string()])),
+    }),
+  ).returns<string[]>(),
+
+  /** The URIs subscribed to on this connection. */
+  subscriptions: call(ofServer).returns<string[]>(),
+  subscribe: call(ofServer.extend({ uri: z.string(), on: z.boolean() })).returns(),
+  /** `uri` is the one subscribed to, also when a resource below it has changed. */
+  resourceUpdated: event<{ server: string; uri: string }>(),
+
+  /** The oldest first. */
+  questions: call(z.void()).returns<Question[]>(),
+  answer: call(ofQuestion.extend({ resultJson: z.string() })).returns(),
+  /** Each root is a folder or a URI. */
+  answerRoots: call(ofQuestion.extend({ roots: z.array(z.string()) })).returns(),
+  /** Answers with an error, which is how sampling is declined. */
+  refuse: call(ofQuestion).returns(),
+  questionsChanged: event(),
+};

@@ -1,5 +1,12 @@
 import type { ReactNode } from 'react';
+import { onDemand } from '../../components/on-demand.tsx';
+import { refresh, useIpcEvent, useIpcQuery } from '../../ipc.ts';
 
+const QuestionPanel = onDemand(async () => (await import('./question-panel.tsx')).QuestionPanel);
+
+/** Shows the questions that servers have for the user, whichever screen is open. */
 export function Questions(): ReactNode {
-  return null;
+  const questions = useIpcQuery('forms.questions', undefined).data ?? [];
+  useIpcEvent('forms.questionsChanged', () => refresh('forms.questions'));
+  return questions.length > 0 && <QuestionPanel questions={questions} />;
 }

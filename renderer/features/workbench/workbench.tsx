@@ -1,5 +1,97 @@
-import type { ReactNode } from 'react';
+import { Inbox } from 'lucide-react';
+import { type ReactNode, useLayoutEffect, useMemo, useState } from 'react';
+import { plural } from '../../../shared/format.ts';
+import type { ListKind } from '../../../shared/mcp/types.ts';
+import { Button } from '../../components/button.tsx';
+import { ResizablePane } from '../../components/resizable-pane.tsx';
+import { Empty, Loading, Notice } from '../../components/states.tsx';
+import { attempt } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
+import { useListing } from '../server/queries.ts';
+import { ItemList } from './item-list.tsx';
+import { ItemPanes } from './item-panes.tsx';
+import { type Row, rowsOf } from './rows.ts';
+import { rememberedId, select, useSelection, type WorkbenchTab } from './selection.ts';
 
-export function Workbench(_props: { server: string; tab: 'tools' | 'resources' | 'prompts' }): ReactNode {
-  return null;
+/** A tab's rows, and what went wrong in listing them. Templates come first: there are few, and resources can be many. */
+function useRows(server: string, tab: WorkbenchTab): { rows: Row[]; isLoading: boolean; warnings: string[] } {
+  const listing = useListing(server, tab);
+  const templateListing = useListing(server, tab === 'resources' ? 'resourceTemplates' : tab);
+  const templates = tab === 'resources' ? templateListing : undefined;
+  const [items, templateItems] = [listing.data, templates?.data];
+  const rows = useMemo(
+    () => rowsOf('resourceTemplates', templateItems).concat(rowsOf(tab, items)),
+    [tab, items, templateItems],
+  );
+  const warnings = (templates ? [listing, templates] : [listing]).flatMap(({ data, error }) => [
+    error && `Could not be listed. ${error.message}`,
+    data?.partial && `This list is partial. ${data.partial}`,
+    data?.unusable.length &&
+      `Left out: ${plural(data.unusable.length, 'item')} without a ${tab === 'resources' ? 'URI' : 'name'}.`,
+  ]);
+  return {
+    rows,
+    isLoading: listing.isLoading || (rows.length === 0 && templateListing.isLoading),
+    warnings: [...new Set(warnings.filter((warning) => typeof warning === 'string'))],
+  };
+}
+
+/** The Tools, Resources and Prompts tabs: a list, the form of the chosen item, and its result. */
+export function Workbench({ server, tab }: { server: string; tab: WorkbenchTab }): ReactNode {
+  const { rows, isLoading, warnings } = useRows(server, tab);
+  const selection = useSelection(server, tab);
+  const [wantsFocus, setWantsFocus] = useState(false);
+
+  useLayoutEffect(() => {
+    if (selection || isLoading) return;
+    const remembered = rememberedId(server, tab);
+    const row = rows.find(({ item }) => item.id === remembered) ?? rows[0];
+    if (row) select(server, tab, { kind: row.kind, id: row.item.id });
+  }, [server, tab, selection, isLoading, rows]);
+
+  const isDuplicate = useMemo(
+    () => rows.some((row) => row.isDuplicate && row.item.id === selection?.id),
+    [rows, selection],
+  );
+
+  function relist(): void {
+    const kinds: ListKind[] = tab === 'resources' ? [tab, 'resourceTemplates'] : [tab];
+    for (const kind of kinds) attempt(invoke('servers.relist', { server, kind }));
+  }
+
+  if (isLoading) return <Loading>Listing {tab}…</Loading>;
+  if (rows.length === 0 && !selection) {
+    return (
+      <Empty icon={Inbox} title={`No ${tab}`} action={<Button onClick={relist}>List again</Button>}>
+        {warnings.join(' ') || 'This server offers none.'}
+      </Empty>
+    );
+  }
+  return (
+    <div className="flex min-h-0 flex-1">
+      <ResizablePane name="list" edge="right" initial="clamp(190px, 21%, 300px)" min={150} className="shrink-0!">
+        <ItemList
+          tab={tab}
+          rows={rows}
+          selection={selection}
+          onSelect={(chosen) => select(server, tab, chosen)}
+          onOpen={() => setWantsFocus(true)}
+          onRefresh={relist}
+        />
+        {warnings.map((warning) => (
+          <Notice key={warning} tone="warn" className="mx-2 mb-2 max-h-28 items-start! overflow-auto text-sm">
+            {warning}
+          </Notice>
+        ))}
+      </ResizablePane>
+      {selection && (
+        <ItemPanes
+          server={server}
+          selection={selection}
+          isDuplicate={isDuplicate}
+          onFocused={wantsFocus ? () => setWantsFocus(false) : undefined}
+        />
+      )}
+    </div>
+  );
 }

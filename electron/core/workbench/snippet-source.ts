@@ -1,0 +1,63 @@
+import type { CallRequest } from '../../../shared/calls/call-request.ts';
+import { variableName } from '../../../shared/calls/quoting.ts';
+import type { SnippetSource } from '../../../shared/calls/snippets.ts';
+import { replaceSecrets } from '../../../shared/config/secrets.ts';
+import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import { mapTexts, referencesIn, textsOf } from '../../../shared/config/variables.ts';
+import { parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
+import { encodeHeaderValue, headerFault, paramHeaders } from '../client/param-headers.ts';
+import { configPath } from '../paths.ts';
+import type { Pool } from '../pool/pool.ts';
+import { Redactor } from '../traffic/redactor.ts';
+
+const OWN_VARIABLE = /^(?:workspaceFolder|workspaceFolderBasename|userHome|pathSeparator|\/)$/;
+
+/** The config with its paths worked out, its variables left as they are, and a variable for each literal secret. */
+function portable(server: string, written: ServerConfig, resolved: ServerConfig): ServerConfig {
+  const masked = replaceSecrets(written, ({ label }) => `\${${variableName(`${server}_${label || 'secret'}`)}}`);
+  const withVariables = new Map(
+    textsOf(masked)
+      .filter(({ text }) => referencesIn(text).some(({ name }) => !OWN_VARIABLE.test(name)))
+      .map(({ text, path }) => [path.join('/'), text]),
+  );
+  return mapTexts(resolved, (text, path) => withVariables.get(path.join('/')) ?? text);
+}
+
+async function mirroredHeaders(pool: Pool, request: CallRequest): Promise<Record<string, string>> {
+  const { server, method, name, argumentsJson = '{}' } = request;
+  const tools = method === 'tools/call' ? (await pool.list(server, 'tools')).items : [];
+  const tool = tools.find((candidate) => candidate.name === name);
+  return {
+    'Mcp-Method': method,
+    'Mcp-Name': encodeHeaderValue(name),
+    ...(tool && !headerFault(tool) && paramHeaders(tool, parseVerbatim(argumentsJson))),
+  };
+}
+
+/** All that a snippet is made from, with no secret left in it. It starts no server. */
+export async function snippetSource(pool: Pool, given: CallRequest): Promise<SnippetSource> {
+  const { workspace } = pool;
+  const { server, method } = given;
+  const resolved = await workspace.resolve(server);
+
+  const redactor = new Redactor([...resolved.secrets, ...pool.secrets()]);
+  const name = redactor.json(stringifyJson(given.name));
+  const [args, meta] = [given.argumentsJson, given.metaJson].map((json) => (json ? redactor.json(json) : undefined));
+  const request = {
+    server,
+    method,
+    name: JSON.parse(name.text) as string,
+    argumentsJson: args?.text,
+    metaJson: meta?.text,
+  };
+  const state = pool.state(server);
+  const info = state.status === 'connected' ? state.info : undefined;
+  return {
+    request,
+    references: [name, args, meta].flatMap((part) => part?.redactions.map(({ reference }) => reference) ?? []),
+    config: portable(server, workspace.server(server), resolved.config),
+    configPath: workspace.path === configPath() && !process.env.PATCHBAY_CONFIG ? undefined : workspace.path,
+    connection: info,
+    mirrored: info?.era === 'modern' ? await mirroredHeaders(pool, request) : {},
+  };
+}

@@ -1,0 +1,60 @@
+/** What has been entered for each item. Main stores it, and takes the secrets out first. */
+import { useEffect } from 'react';
+import { create } from 'zustand';
+import { messageOf } from '../../../shared/errors.ts';
+import { fromText, type JsonText } from '../../../shared/schema/json-text.ts';
+import { attempt, toast } from '../../components/toast.tsx';
+import { invoke, listen } from '../../ipc.ts';
+import type { Selection } from './selection.ts';
+
+export interface OpenDraft {
+  /** Absent until something is entered. */
+  args?: JsonText;
+  meta: JsonText;
+  /** Rises when the draft is replaced from outside its form. */
+  revision: number;
+  /** A call from history or traffic may hold secrets that nothing here knows, so it is never stored. */
+  isBorrowed?: boolean;
+}
+
+const NO_META = fromText('');
+const useDrafts = create<Record<string, OpenDraft>>(() => ({}));
+
+listen('forms.draftNotSaved', ({ cause }) => toast(`The draft was not saved. ${cause}`, { failed: true }));
+
+export function draftKey(server: string, { kind, id }: Selection): string {
+  return JSON.stringify([server, kind, id]);
+}
+
+async function load(key: string): Promise<void> {
+  const stored = await invoke('forms.draft', { key }).catch((error: unknown) => {
+    toast(`The draft could not be read. ${messageOf(error)}`, { failed: true });
+    return null;
+  });
+  if (useDrafts.getState()[key]) return;
+  const entered = stored && { args: fromText(stored.draft.argumentsJson), meta: fromText(stored.draft.metaJson) };
+  useDrafts.setState({ [key]: { meta: NO_META, revision: 0, ...entered } });
+  if (stored?.missing.length) {
+    toast(`The draft held ${stored.missing.join(', ')}, which is no longer set. Enter it again.`, { failed: true });
+  }
+}
+
+/** Undefined for the moment that it takes to load. */
+export function useDraft(key: string): OpenDraft | undefined {
+  useEffect(() => {
+    if (!useDrafts.getState()[key]) void load(key);
+  }, [key]);
+  return useDrafts((drafts) => drafts[key]);
+}
+
+export function saveDraft(key: string, draft: OpenDraft): void {
+  useDrafts.setState({ [key]: draft });
+  if (draft.isBorrowed) return;
+  const { args, meta } = draft;
+  attempt(invoke('forms.saveDraft', { key, draft: args && { argumentsJson: args.text, metaJson: meta.text } }));
+}
+
+/** Puts other contents in a form, or with none, empties it. */
+export function replaceDraft(key: string, contents: Partial<Omit<OpenDraft, 'revision'>> = {}): void {
+  saveDraft(key, { meta: NO_META, ...contents, revision: (useDrafts.getState()[key]?.revision ?? 0) + 1 });
+}

@@ -1,0 +1,129 @@
+import { RefreshCw } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
+import { formatTokens } from '../../../shared/format.ts';
+import { Badge } from '../../components/badge.tsx';
+import { IconButton } from '../../components/button.tsx';
+import { Input } from '../../components/inputs.tsx';
+import { indexAfterKey, VirtualList } from '../../components/virtual-list.tsx';
+import { filterRows, type Row } from './rows.ts';
+import type { Selection, WorkbenchTab } from './selection.ts';
+import { useShortcut } from './use-shortcut.ts';
+
+function Mark({ row: { kind, item, isDuplicate } }: { row: Row }): ReactNode {
+  if (item.fault)
+    return (
+      <Badge tone="warn" title={item.fault}>
+        invalid
+      </Badge>
+    );
+  if (isDuplicate) return <Badge tone="warn">duplicate</Badge>;
+  if (item.hint === 'destructive') return <Badge tone="bad">destructive</Badge>;
+  if (kind === 'resourceTemplates') return <Badge>template</Badge>;
+  return (
+    item.tokens !== undefined && (
+      <span
+        title="Estimated tokens of its definition"
+        className="flex shrink-0 items-center gap-1.5 text-muted text-xs tabular-nums"
+      >
+        {item.hint === 'read-only' && <span title="read-only" className="size-1.5 rounded-full bg-good" />}
+        {formatTokens(item.tokens)}
+      </span>
+    )
+  );
+}
+
+interface ItemListProps {
+  tab: WorkbenchTab;
+  rows: Row[];
+  selection: Selection | undefined;
+  onSelect: (selection: Selection) => void;
+  /** Enter, to go on to the form. */
+  onOpen: () => void;
+  onRefresh: () => void;
+}
+
+export function ItemList({ tab, rows, selection, onSelect, onOpen, onRefresh }: ItemListProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [filter, setFilter] = useState('');
+  /** Tells duplicates apart, so that the arrow keys get past them. */
+  const [lastPicked, setLastPicked] = useState<Row>();
+  const shown = useMemo(() => filterRows(rows, filter), [rows, filter]);
+  const selected = useMemo(() => {
+    const isSelected = ({ kind, item }: Row): boolean => item.id === selection?.id && kind === selection.kind;
+    const picked = lastPicked && isSelected(lastPicked) ? shown.indexOf(lastPicked) : -1;
+    return picked >= 0 ? picked : shown.findIndex(isSelected);
+  }, [shown, selection, lastPicked]);
+
+  useShortcut(
+    ({ key, target }) => key === '/' && !(target as Element).closest('textarea, select, input:not([type=checkbox])'),
+    () => input.current?.select(),
+  );
+
+  function pick(index: number): void {
+    const row = shown[index];
+    if (!row) return;
+    setLastPicked(row);
+    onSelect({ kind: row.kind, id: row.item.id });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const next = /^(?:Home|End)$/.test(event.key) ? undefined : indexAfterKey(event.key, selected, shown.length);
+    if (next !== undefined) pick(next);
+    else if (event.key === 'Escape') setFilter('');
+    else if (event.key === 'Enter' && !event.ctrlKey && !event.metaKey && shown.length > 0) {
+      pick(Math.max(0, selected));
+      onOpen();
+    } else return;
+    event.preventDefault();
+  }
+
+  return (
+    <>
+      <div className="flex items-center gap-1 p-2 pb-1">
+        <div className="relative min-w-0 flex-1">
+          <Input
+            ref={input}
+            aria-label={`Filter ${tab}`}
+            placeholder={`Filter ${tab}`}
+            value={filter}
+            onChange={(event) => setFilter(event.target.value)}
+            onKeyDown={onKeyDown}
+            className="pr-12"
+          />
+          <span aria-hidden className="pointer-events-none absolute top-1.5 right-2.5 text-muted text-xs tabular-nums">
+            {shown === rows ? '/' : shown.length.toLocaleString('en-US')}
+          </span>
+        </div>
+        <IconButton icon={RefreshCw} label="List again" onClick={onRefresh} />
+      </div>
+      {shown.length === 0 ? (
+        <p role="status" className="flex-1 p-4 text-center text-muted">
+          {rows.length > 0 && 'Nothing matches.'}
+        </p>
+      ) : (
+        <VirtualList
+          key={filter}
+          label={tab}
+          count={shown.length}
+          selected={selected}
+          onSelect={pick}
+          onOpen={onOpen}
+          nameOf={(index) => shown[index]?.item.name || '""'}
+          className="px-2 py-1"
+        >
+          {(index) => {
+            const row = shown[index] as Row;
+            return (
+              <>
+                <span title={row.item.id} className="flex-1 truncate font-mono text-sm">
+                  {row.item.name || row.item.id}
+                </span>
+                <Mark row={row} />
+              </>
+            );
+          }}
+        </VirtualList>
+      )}
+    </>
+  );
+}

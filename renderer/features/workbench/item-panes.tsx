@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { isObject } from '../../../shared/json/value.ts';
+import { Boundary } from '../../components/boundary.tsx';
+import { ResizablePane } from '../../components/resizable-pane.tsx';
+import { Empty } from '../../components/states.tsx';
+import { ResultPanel } from '../result/result-panel.tsx';
+import { startRun } from '../result/runs.ts';
+import { useItem } from '../server/queries.ts';
+import { CallPane } from './call-pane.tsx';
+import { METHODS } from './callable.ts';
+import { draftKey, useDraft } from './drafts.ts';
+import { openInWorkbench } from './open-in-workbench.ts';
+import type { Selection } from './selection.ts';
+
+interface ItemPanesProps {
+  server: string;
+  selection: Selection;
+  isDuplicate: boolean;
+  /** Given while the form should take the focus, and called when it has. */
+  onFocused?: () => void;
+}
+
+/** Holds the draft, so that a keystroke redraws neither the list nor the result. */
+function DraftPane({ server, selection, ...props }: ItemPanesProps): ReactNode {
+  const key = draftKey(server, selection);
+  const draft = useDraft(key);
+  const { data, error, isPlaceholderData, isFetching } = useItem(server, selection.kind, selection.id);
+  if (data === undefined || isPlaceholderData) {
+    return !isFetching && <Empty title="Not available">{error?.message ?? 'Connect the server to see this.'}</Empty>;
+  }
+  const callable = { server, ...selection, definition: data };
+  return (
+    draft && (
+      <Boundary key={`${draft.revision} ${key}`}>
+        <CallPane callable={callable} draft={draft} {...props} />
+      </Boundary>
+    )
+  );
+}
+
+/** The form of the chosen item, and its result. */
+export function ItemPanes(props: ItemPanesProps): ReactNode {
+  const { server, selection } = props;
+  const { data, isPlaceholderData } = useItem(server, selection.kind, selection.id);
+
+  function readResource(uri: string): void {
+    const request = { server, method: 'resources/read', name: uri } as const;
+    openInWorkbench(request);
+    startRun(request);
+  }
+
+  return (
+    <>
+      <ResizablePane name="form" edge="right" initial="clamp(320px, 35%, 560px)" min={280}>
+        <DraftPane {...props} />
+      </ResizablePane>
+      <div className="flex min-w-48 flex-1 flex-col">
+        <ResultPanel
+          server={server}
+          method={METHODS[selection.kind]}
+          name={selection.id}
+          outputSchema={!isPlaceholderData && isObject(data?.outputSchema) ? data.outputSchema : undefined}
+          onOpenResource={readResource}
+        />
+      </div>
+    </>
+  );
+}

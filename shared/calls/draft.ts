@@ -1,0 +1,5 @@
+/** What the user has entered for one tool, resource or prompt. It is text, and need not be valid JSON. */
+export interface Draft {
+  argumentsJson: string;
+  metaJson: string;
+}

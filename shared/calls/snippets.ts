@@ -1,0 +1,121 @@
+/** A call as text that runs somewhere else. Secrets arrive as references, and leave as environment variables. */
+import type { RemoteServerConfig, ServerConfig } from '../config/server-config.ts';
+import { PatchbayError } from '../errors.ts';
+import { stringifyJson } from '../json/exact.ts';
+import { isObject, type JsonObject } from '../json/value.ts';
+import type { ConnectionInfo } from '../mcp/connection.ts';
+import { META } from '../mcp/types.ts';
+import { type CallRequest, paramsOf } from './call-request.ts';
+import { configParts, type Part, requestParts, scriptLiteral, shellWord } from './quoting.ts';
+
+export type SnippetFormat = 'command' | 'json-rpc' | 'curl' | 'typescript';
+
+export interface SnippetSource {
+  request: CallRequest;
+  /** The references that stand for secrets in the request. Other text that looks like one is only text. */
+  references: string[];
+  /** With references in place of its secrets. */
+  config: ServerConfig;
+  /** Absent for the default workspace. */
+  configPath?: string;
+  /** Absent while the server is not connected. */
+  connection?: Pick<ConnectionInfo, 'era' | 'protocolVersion' | 'transport'>;
+  /** The headers in which modern HTTP repeats parts of the request. */
+  mirrored: Record<string, string>;
+}
+
+const CLIENT_INFO = { name: 'patchbay-snippet', version: '1.0.0' };
+
+const lines = (parts: string[]): string => parts.join(' \\\n  ');
+
+function message({ request, connection }: SnippetSource): JsonObject {
+  const params = paramsOf(request);
+  if (connection?.era === 'modern') {
+    params._meta = {
+      [META.protocolVersion]: connection.protocolVersion,
+      [META.clientInfo]: CLIENT_INFO,
+      [META.clientCapabilities]: {},
+      ...(isObject(params._meta) && params._meta),
+    };
+  }
+  return { jsonrpc: '2.0', id: 1, method: request.method, params };
+}
+
+function command({ request, references, configPath }: SnippetSource): string {
+  const { server, method, name, argumentsJson = '{}', metaJson } = request;
+  const options = [
+    ...(argumentsJson === '{}' ? [] : ['--args', argumentsJson]),
+    ...(metaJson === undefined ? [] : ['--meta', metaJson]),
+    ...(configPath === undefined ? [] : ['--config', configPath]),
+  ];
+  const verb = { 'tools/call': 'call', 'resources/read': 'read', 'prompts/get': 'prompt' }[method];
+  const looksLikeOption = server.startsWith('-') || name.startsWith('-');
+  const words = looksLikeOption ? [...options, '--', server, name] : [server, name, ...options];
+  return ['patchbay', verb, ...words.map((word) => shellWord(requestParts(word, references)))].join(' ');
+}
+
+function curlStart({ url, headers, caFile, oauth }: RemoteServerConfig): string[] {
+  const all = {
+    'Content-Type': 'application/json',
+    Accept: 'application/json, text/event-stream',
+    ...(oauth && { Authorization: 'Bearer ${ACCESS_TOKEN}' }),
+    ...headers,
+  };
+  return [
+    `curl -sS --globoff ${shellWord(configParts(url))}`,
+    ...(caFile ? [`--cacert ${shellWord(configParts(caFile))}`] : []),
+    ...Object.entries(all).map(([name, value]) => `-H ${shellWord([`${name}: `, ...configParts(value)])}`),
+  ];
+}
+
+function curl(source: SnippetSource): string {
+  const { config, connection, references, mirrored } = source;
+  if (config.type === 'stdio' || connection?.transport !== 'http') {
+    throw new PatchbayError('usage', 'curl can only call a server that is connected over Streamable HTTP.');
+  }
+  const quote = (text: string): string => shellWord(requestParts(text, references));
+  const post = (body: JsonObject, ...more: string[]): string =>
+    lines([...curlStart(config), ...more, `--data-raw ${quote(stringifyJson(body))}`]);
+  const { protocolVersion } = connection;
+  const version = `-H ${quote(`MCP-Protocol-Version: ${protocolVersion}`)}`;
+  if (connection.era === 'modern') {
+    const headers = Object.entries(mirrored).map(([name, value]) => `-H ${quote(`${name}: ${value}`)}`);
+    return post(message(source), version, ...headers);
+  }
+  const params = { protocolVersion, capabilities: {}, clientInfo: CLIENT_INFO };
+  const initialize = post({ jsonrpc: '2.0', id: 0, method: 'initialize', params }, '-D - -o /dev/null');
+  // curl leaves out a header without a value, which suits a server without sessions.
+  const session = '-H "Mcp-Session-Id:$session"';
+  return [
+    `session=$(${initialize} \\\n  | tr -d '\\r' | grep -i '^mcp-session-id:' | cut -d: -f2-)`,
+    post({ jsonrpc: '2.0', method: 'notifications/initialized' }, version, session),
+    post(message(source), version, session),
+  ].join('\n');
+}
+
+function typescript({ request, references, config }: SnippetSource): string {
+  const literal = (value: unknown): string =>
+    scriptLiteral(value, (text): Part[] => requestParts(text, references), '  ');
+  const { arguments: args, _meta: meta } = paramsOf(request);
+  const method = { 'tools/call': 'callTool', 'resources/read': 'readResource', 'prompts/get': 'getPrompt' };
+  const given = [
+    request.name,
+    ...(request.method === 'resources/read' ? [] : [args ?? {}]),
+    ...(meta ? [{ meta }] : []),
+  ];
+  return `import { MCPClient } from 'mcp-patchbay';
+
+const client = new MCPClient(${scriptLiteral(config, configParts, '')});
+try {
+  const result = await client.${method[request.method]}(${given.map(literal).join(', ')});
+  console.dir(result, { depth: null });
+} finally {
+  await client.close();
+}
+`;
+}
+
+/** The command and curl are quoted for a POSIX shell. */
+export function snippet(format: SnippetFormat, source: SnippetSource): string {
+  return format === 'json-rpc' ? stringifyJson(message(source)) : { command, curl, typescript }[format](source);
+}

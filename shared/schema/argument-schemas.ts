@@ -1,0 +1,48 @@
+/** Prompts and resource templates have arguments but no schema. These give them one, so that one form serves all. */
+import { parseTemplate } from 'url-template';
+import { stringifyJson } from '../json/exact.ts';
+import { isObject, type JsonObject } from '../json/value.ts';
+import type { JsonSchema } from '../mcp/types.ts';
+import { listOf, textOf } from './shape.ts';
+
+export function promptSchema(prompt: JsonObject): JsonSchema {
+  const named = listOf(prompt.arguments)
+    .filter(isObject)
+    .filter(({ name }) => typeof name === 'string');
+  return {
+    type: 'object',
+    properties: Object.fromEntries(
+      named.map(({ name, title, description }) => [name, { type: 'string', title, description }]),
+    ),
+    required: named.filter(({ required }) => required === true).map(({ name }) => name),
+  };
+}
+
+/** Variables of the path are required, and those of the query or the fragment are not. An exploded one is a list. */
+export function templateSchema(template: string): JsonSchema {
+  const variables = [...template.matchAll(/\{([+#./;?&]?)([^{}]+)\}/g)].flatMap(([, operator, list = '']) =>
+    list.split(',').map((variable) => ({
+      name: variable.replace(/\*$|:\d+$/, ''),
+      schema: variable.endsWith('*') ? { type: 'array', items: { type: 'string' } } : { type: 'string' },
+      isRequired: operator === '' || operator === '+',
+    })),
+  );
+  return {
+    type: 'object',
+    properties: Object.fromEntries(variables.map(({ name, schema }) => [name, schema])),
+    required: [...new Set(variables.filter(({ isRequired }) => isRequired).map(({ name }) => name))],
+  };
+}
+
+const asText = (value: unknown): string => textOf(value) ?? stringifyJson(value);
+
+export function expandTemplate(template: string, values: unknown): string {
+  const context: Record<string, string | string[] | Record<string, string>> = Object.create(null);
+  for (const [name, value] of Object.entries(isObject(values) ? values : {})) {
+    if (Array.isArray(value)) context[name] = value.map(asText);
+    else if (isObject(value))
+      context[name] = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asText(item)]));
+    else if (value !== null) context[name] = asText(value);
+  }
+  return parseTemplate(template).expand(context);
+}
