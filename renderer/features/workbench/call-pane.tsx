@@ -8,19 +8,17 @@ import { fromValue, type JsonText } from '../../../shared/schema/json-text.ts';
 import { SchemaReader } from '../../../shared/schema/schema-reader.ts';
 import { Button, IconButton } from '../../components/button.tsx';
 import { Segmented } from '../../components/choices.tsx';
-import { onDemand } from '../../components/on-demand.tsx';
 import { toast } from '../../components/toast.tsx';
 import { messagesBelow, problemsOfFilled, problemTree } from '../form/problems.ts';
 import { SchemaForm } from '../form/schema-form.tsx';
 import { useProblems } from '../form/use-problems.ts';
+import { DocumentViewer } from '../viewer/document-viewer.tsx';
 import { argumentSchema, type Callable, requestOf } from './callable.ts';
 import { draftKey, type OpenDraft, replaceDraft, saveDraft } from './drafts.ts';
 import { ItemDescription, ItemTitle, ItemWarnings } from './item-header.tsx';
 import { JsonInput } from './json-input.tsx';
 import { RunBar } from './run-bar.tsx';
 import { useCompleter } from './use-completer.ts';
-
-const DocumentViewer = onDemand(async () => (await import('../viewer/document-viewer.tsx')).DocumentViewer);
 
 const VIEWS = ['Form', 'JSON', 'Schema'] as const;
 const LONGEST_PREVIEW = 400;
@@ -99,7 +97,7 @@ export function CallPane({ callable, draft, isDuplicate, onFocused }: CallPanePr
         />
       </div>
       {view === 'Schema' ? (
-        <div className="flex min-h-0 flex-1 flex-col">
+        <div className="flex min-h-0 flex-1 flex-col px-3.5">
           <DocumentViewer body={stringifyJson(definition)} name="definition" />
         </div>
       ) : (
