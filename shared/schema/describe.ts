@@ -42,7 +42,7 @@ function numberBounds({ keywords }: Shape): string | undefined {
 /** Such as "integer or null", "1 to 100". */
 export function describeField(reader: SchemaReader, field: FormField, branch: Shape): string[] {
   const { keywords, options } = branch;
-  const values = options?.map(({ value }) => textOf(value) ?? stringifyJson(value));
+  const values = options?.map(({ value }) => textOf(value) || stringifyJson(value));
   const kinds = values && values.join(', ').length <= SHORT_ENUM ? values : [typeName(reader, branch)];
   const step = numberOf(keywords.multipleOf);
   return [
