@@ -4,7 +4,7 @@ import type { CallRequest } from '../../../shared/calls/call-request.ts';
 import type { SnippetFormat } from '../../../shared/calls/snippets.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import type { ConnectionInfo } from '../../../shared/mcp/connection.ts';
-import type { Tool } from '../../../shared/mcp/types.ts';
+import { TASKS_EXTENSION, type Tool } from '../../../shared/mcp/types.ts';
 import { Button } from '../../components/button.tsx';
 import { Checkbox } from '../../components/inputs.tsx';
 import { Menu } from '../../components/menu.tsx';
@@ -18,7 +18,6 @@ import type { Callable } from './callable.ts';
 import { Subscription } from './subscription.tsx';
 import { useShortcut } from './use-shortcut.ts';
 
-const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
 const FORMATS: [SnippetFormat, string][] = [
   ['command', 'patchbay command'],
   ['json-rpc', 'JSON-RPC'],
