@@ -6,8 +6,16 @@ export interface HeldBody {
 /** Text of any size, as it crosses IPC. */
 export type Body = string | HeldBody;
 
-/** The longest text that crosses whole. Reading this much takes the window a few frames at most. */
 export const INLINE_LENGTH = 1_500_000;
+const INLINE_PIECES = 100_000;
+
+/** Whether the window can read this text within a few frames. That depends on its length, values and lines. */
+export function fitsInline(text: string): boolean {
+  if (text.length > INLINE_LENGTH) return false;
+  const separator = /[,[\n]|\\n/g;
+  for (let pieces = 0; separator.test(text); pieces++) if (pieces === INLINE_PIECES) return false;
+  return true;
+}
 
 /**
  * The way from a body to a document inside it. A number selects the JSON value at that offset, and a string's contents

@@ -4,11 +4,12 @@ import { PatchbayError } from '../errors.ts';
 import { formatBytes } from '../format.ts';
 import type { JsonPath } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
+import { BlockReader } from './blocks.ts';
 import type { Part } from './body.ts';
 import type { Document } from './document.ts';
 import { findAll, patternOf } from './find.ts';
 import { Lines } from './lines.ts';
-import { comparableText, readReply } from './reply.ts';
+import { comparableText, readBlock, readReply } from './reply.ts';
 import { floorIndex } from './sorted.ts';
 import { findList, tableOf, tableRow } from './table.ts';
 import { containersFrom, openAtFirst, Tree } from './tree.ts';
@@ -118,12 +119,14 @@ const QUERIES = {
   reply(doc: Document, { method }: { method: CallMethod }) {
     const { blocks, ...reply } = replyIn(doc, method);
     const bytes = doc.memo('bytes', undefined, () => new TextEncoder().encode(doc.text).length);
-    return { ...reply, bytes, blockCount: blocks.length, firstBlock: blocks[0] };
+    return { ...reply, bytes, firstBlock: blocks[0] };
   },
 
   blocks(doc: Document, input: RowRange & { method: CallMethod }) {
-    const { blocks } = replyIn(doc, input.method);
-    return rowsOf(blocks.length, input, (row) => blocks[row]!);
+    const { blocks, blockCount, list } = replyIn(doc, input.method);
+    const read = (row: number) =>
+      readBlock(new BlockReader(doc.json), input.method, doc.json.membersOf(list!, row, 1)[0]!);
+    return rowsOf(blockCount, input, (row) => blocks[row] ?? read(row));
   },
 
   comparable(doc: Document, _input: Record<string, never>) {

@@ -1,11 +1,13 @@
 /** Reads a reply to a tool call, resource read or prompt from its wire text, however far it is from the spec. */
 import type { CallMethod } from '../calls/call-request.ts';
+import { plural } from '../format.ts';
 import { indentJson } from '../json/indent.ts';
 import { estimateTokens } from '../tokens.ts';
 import { type Block, BlockReader, type Finding } from './blocks.ts';
 import type { Document } from './document.ts';
-import { JsonIndex } from './json-index.ts';
+import { JsonIndex, type Member } from './json-index.ts';
 
+const MOST_CHECKED = 2000;
 const LIST_KEYS: Record<CallMethod, string> = {
   'tools/call': 'content',
   'resources/read': 'contents',
@@ -17,6 +19,10 @@ export interface Reply {
   value: number;
   isError: boolean;
   structured?: number;
+  /** The offset of the array of blocks. */
+  list?: number;
+  blockCount: number;
+  /** The first of them. */
   blocks: Block[];
   findings: Finding[];
   /** The text that a model would be given: its length, and an estimate of its tokens. */
@@ -40,17 +46,24 @@ function sizeOf(document: Document, values: number[]): Pick<Reply, 'characters' 
   return size;
 }
 
+export function readBlock(reader: BlockReader, method: CallMethod, { index, value }: Member): Block {
+  const where = `${LIST_KEYS[method]}[${index}]`;
+  if (method === 'tools/call') return reader.content(value, where);
+  return method === 'prompts/get' ? reader.message(value, where) : reader.resource(value, where);
+}
+
 export function readReply(document: Document, method: CallMethod): Reply {
   const { json } = document;
   const value = payloadOf(json);
   const reader = new BlockReader(json);
-  const key = LIST_KEYS[method];
-  const list = reader.field(value, 'The result', key, 'array');
-  const blocks = (list === undefined ? [] : json.membersOf(list)).map((item) => {
-    const where = `${key}[${item.index}]`;
-    if (method === 'tools/call') return reader.content(item.value, where);
-    return method === 'prompts/get' ? reader.message(item.value, where) : reader.resource(item.value, where);
-  });
+  const list = reader.field(value, 'The result', LIST_KEYS[method], 'array');
+  const blockCount = list === undefined ? 0 : json.entriesOf(list).length;
+  if (blockCount > MOST_CHECKED) {
+    reader.report(list!, `Of ${plural(blockCount, 'block')}, only the first ${MOST_CHECKED} are checked and counted.`);
+  }
+  const blocks = (list === undefined ? [] : json.membersOf(list, 0, MOST_CHECKED)).map((item) =>
+    readBlock(reader, method, item),
+  );
   const flag = json.get(value, 'isError');
   const flagText = flag === undefined ? 'false' : json.text.slice(flag, json.endOf(flag));
   if (flagText !== 'true' && flagText !== 'false') reader.report(flag!, '"isError" must be true or false.');
@@ -63,7 +76,16 @@ export function readReply(document: Document, method: CallMethod): Reply {
     sizeOf(document, structured === undefined ? [] : [structured]),
   ];
   const size = ofTexts.characters > ofStructured.characters ? ofTexts : ofStructured;
-  return { value, isError: flagText === 'true', structured, blocks, findings: reader.findings, ...size };
+  return {
+    value,
+    isError: flagText === 'true',
+    structured,
+    list,
+    blockCount,
+    blocks,
+    findings: reader.findings,
+    ...size,
+  };
 }
 
 /** A string with line breaks, or JSON inside it, spread over lines so that a diff can point into it. */

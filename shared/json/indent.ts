@@ -1,6 +1,11 @@
+import { PatchbayError } from '../errors.ts';
 import { skipSpace, skipValue } from './scan.ts';
 
 const PIECES_PER_CHUNK = 4096;
+/** Deep nesting can make indented text hundreds of times longer. Past this growth, it is refused. */
+const MOST_GROWTH = 8;
+const FREE_LENGTH = 2_000_000;
+const LONGEST = 400_000_000;
 
 /**
  * Lays out valid JSON text with two-space indentation. Every token stays as written, unless `rewrite` changes it;
@@ -10,6 +15,7 @@ export function indentJson(text: string, rewrite?: (token: string, lineBreak: st
   // Joining as we go keeps millions of small strings from living until the end.
   const chunks: string[] = [];
   let pieces: string[] = [];
+  let room = Math.min(LONGEST, FREE_LENGTH + MOST_GROWTH * text.length);
   let lineBreak = '\n';
   for (let at = skipSpace(text, 0); at < text.length; ) {
     const char = text.charAt(at);
@@ -36,6 +42,8 @@ export function indentJson(text: string, rewrite?: (token: string, lineBreak: st
     if (pieces.length >= PIECES_PER_CHUNK) {
       chunks.push(pieces.join(''));
       pieces = [];
+      room -= chunks.at(-1)!.length;
+      if (room < 0) throw new PatchbayError('limit', 'This JSON is too large and deep to indent. Use the Raw view.');
     }
     at = skipSpace(text, end);
   }

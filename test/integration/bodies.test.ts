@@ -16,6 +16,10 @@ test('a held body gives the answers of an inline one', async () => {
   await expect(askBody(toBody('x'.repeat(INLINE_LENGTH + 1)), query)).rejects.toThrow('not JSON');
 });
 
+test('text that is dense with values is held, even when it is short enough', () => {
+  expect([typeof toBody('1'.repeat(600_000)), typeof toBody('1,'.repeat(300_000))]).toEqual(['string', 'object']);
+});
+
 test('the body that was read longest ago makes room, and says so', async () => {
   const [first, second] = [toBody('a'.repeat(50e6)), toBody('b'.repeat(50e6))];
   await startOf(first);
@@ -30,5 +34,7 @@ test('the body that was read longest ago makes room, and says so', async () => {
 test('the output check counts every mismatch, and does not blame a result for its schema', async () => {
   const check = await checkOutput('{"items":{"type":"string"}}', JSON.stringify(Array.from({ length: 150 }, () => 1)));
   expect(check).toMatchObject({ count: 150, problems: { length: 100, 0: { path: [0] } } });
-  expect(await checkOutput('{"$ref":"#"}', '{}')).toEqual({ unchecked: expect.stringContaining('Cannot be checked') });
+  expect(await checkOutput('{"$ref":"#/$defs/missing"}', '{}')).toEqual({
+    unchecked: expect.stringContaining('Cannot be checked'),
+  });
 });

@@ -52,6 +52,7 @@ describe('the index', () => {
   test('indents as JSON.stringify does, and keeps each token as written', () => {
     fc.assert(fc.property(anyJson, (text) => indentJson(text) === JSON.stringify(JSON.parse(text), undefined, 2)));
     expect(indentJson('{"a":1.0,"a":[ ]}')).toBe('{\n  "a": 1.0,\n  "a": []\n}');
+    expect(() => indentJson(`${'['.repeat(250)}${'1,'.repeat(50_000)}1${']'.repeat(250)}`)).toThrow('Raw view');
   });
 });
 
@@ -182,6 +183,16 @@ describe('a reply', () => {
       }),
       { numRuns: 500 },
     );
+  });
+
+  test('has every block, however many', () => {
+    const ask = reader(
+      JSON.stringify({ contents: Array.from({ length: 5000 }, (_, id) => ({ uri: `n:${id}`, text: '' })) }),
+    );
+    expect(ask('blocks', { method: 'resources/read', from: 4999, count: 25 }).rows).toMatchObject([{ uri: 'n:4999' }]);
+    expect(ask('reply', { method: 'resources/read' }).findings).toMatchObject([
+      { message: expect.stringContaining('5,000') },
+    ]);
   });
 
   test('is compared without its id, and with the JSON in its text laid out', () => {

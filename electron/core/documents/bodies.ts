@@ -1,7 +1,7 @@
 /** Keeps large text off both the window's thread and this one. The worker runs only while it holds something. */
 import { randomUUID } from 'node:crypto';
 import { Worker } from 'node:worker_threads';
-import { type Body, INLINE_LENGTH } from '../../../shared/document/body.ts';
+import { type Body, fitsInline } from '../../../shared/document/body.ts';
 import { Document } from '../../../shared/document/document.ts';
 import { type Answer, answer, type Query, type QueryName } from '../../../shared/document/queries.ts';
 import { PatchbayError, toFailure } from '../../../shared/errors.ts';
@@ -42,7 +42,7 @@ function settle(): void {
 
 /** Text in the form in which it may be sent to the window. */
 export function toBody(text: string): Body {
-  if (text.length <= INLINE_LENGTH) return text;
+  if (fitsInline(text)) return text;
   const id = randomUUID();
   held.set(id, text.length);
   let total = [...held.values()].reduce((sum, length) => sum + length);

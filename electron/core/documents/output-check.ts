@@ -14,7 +14,8 @@ let spare: { worker: Worker; timer: NodeJS.Timeout } | undefined;
 
 async function takeWorker(): Promise<Worker> {
   if (!spare) {
-    const worker = new Worker(builtScript('output-check'));
+    // With a worker's usual stack, a schema that refers to itself takes seconds to overflow it.
+    const worker = new Worker(builtScript('output-check'), { resourceLimits: { stackSizeMb: 1 } });
     await once(worker, 'message');
     return worker;
   }
