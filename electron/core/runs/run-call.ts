@@ -2,6 +2,7 @@ import type { CallRequest } from '../../../shared/calls/call-request.ts';
 import { clip } from '../../../shared/document/preview.ts';
 import { toFailure } from '../../../shared/errors.ts';
 import type { Outcome, RunUpdate } from '../../../shared/ipc/calls.ts';
+import type { RequestOptions } from '../client/options.ts';
 import { wireTextOf } from '../client/wire-text.ts';
 import { toBody } from '../documents/bodies.ts';
 import type { Pool } from '../pool/pool.ts';
@@ -11,9 +12,7 @@ const LONGEST_MESSAGE = 2000;
 
 type Update = Omit<RunUpdate, 'id'>;
 
-interface RunOptions {
-  signal: AbortSignal;
-  task?: boolean;
+interface RunOptions extends Pick<RequestOptions, 'signal' | 'task' | 'onInput'> {
   /** Gets the latest state a few times a second at most, however much the server reports. */
   onUpdate: (update: Update) => void;
 }
@@ -23,7 +22,7 @@ const shortText = (text: unknown): string | undefined =>
 
 /** Makes a call for the window. All that comes of it, failures too, is small enough to send there. */
 export async function runCall(pool: Pool, request: CallRequest, options: RunOptions): Promise<Outcome> {
-  const { signal, task, onUpdate } = options;
+  const { onUpdate, ...requestOptions } = options;
   const latest: Update = {};
   let timer: NodeJS.Timeout | undefined;
   const report = (update: Update): void => {
@@ -37,8 +36,7 @@ export async function runCall(pool: Pool, request: CallRequest, options: RunOpti
   const start = performance.now();
   try {
     const result = await pool.call(request, {
-      signal,
-      task,
+      ...requestOptions,
       onProgress: ({ progress, total, message }) =>
         report({ progress: { progress, total, message: shortText(message) } }),
       onTask: ({ taskId, status, statusMessage }) =>

@@ -10,6 +10,7 @@ import { chooseSavePath } from '../dialogs.ts';
 import { send } from '../events.ts';
 import { serveMedia } from '../media.ts';
 import { addRoute } from '../protocol.ts';
+import { askInCall } from '../questions.ts';
 import { currentSession } from '../session.ts';
 import { mainWindow } from '../window.ts';
 
@@ -30,6 +31,7 @@ export const handlers: Handlers<'calls'> = {
     return runCall(currentSession().pool, request, {
       signal: controller.signal,
       task,
+      onInput: (question, signal) => askInCall(request.server, question, signal),
       onUpdate: (update) => send('calls.updated', { id, ...update }),
     }).finally(() => running.delete(id));
   },
