@@ -1,1 +1,37 @@
-export const traffic = {};
+import { z } from 'zod';
+import type { Body } from '../document/body.ts';
+import type { Failure } from '../errors.ts';
+import {
+  type RawRequest,
+  type Restored,
+  type Revisions,
+  type StoreStatus,
+  TRAFFIC_GROUPS,
+  type TrafficPage,
+  type TrafficRow,
+} from '../traffic/records.ts';
+import { call, event } from './define.ts';
+
+const id = z.number().int();
+const scope = z.object({ server: z.string().optional(), source: z.string().optional() });
+const filter = scope.extend({ group: z.enum(TRAFFIC_GROUPS), text: z.string(), until: id.optional() });
+
+export const traffic = {
+  page: call(
+    z.object({ filter, start: z.union([id.min(0), z.literal('end')]), count: id.min(1).max(1000) }),
+  ).returns<TrafficPage>(),
+  detail: call(z.object({ id })).returns<{ row: TrafficRow; text?: Body; reply?: Body }>(),
+  /** Asks where to save. Returns the number of lines, unless the user cancelled. */
+  export: call(filter).returns<number | undefined>(),
+  clear: call(scope).returns(),
+  /** A recorded request with its secrets put back. `given` holds the user's values for those that were `missing`. */
+  restore: call(
+    z.object({ from: z.enum(['traffic', 'history']), id, given: z.array(z.tuple([z.string(), z.string()])) }),
+  ).returns<Restored<RawRequest>>(),
+  send: call(z.object({ server: z.string(), json: z.string() })).returns<{ ms: number; body?: Body; failure?: Failure }>(),
+  /** `problem` is why this window's traffic is not being recorded. */
+  status: call(z.undefined()).returns<StoreStatus & { problem?: string }>(),
+  setLimit: call(z.object({ bytes: id.min(1_000_000) })).returns(),
+  dismissNotice: call(z.undefined()).returns(),
+  changed: event<Revisions>(),
+};

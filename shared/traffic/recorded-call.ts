@@ -19,7 +19,7 @@ export function messageText({ method, name, argumentsJson, metaJson }: CallReque
   return `{"params":{${params.join()}}}`;
 }
 
-export function requestOf(server: string, method: CallMethod, message: string): CallRequest {
+export function callOf(server: string, method: CallMethod, message: string): CallRequest {
   const member = (key: string): string | undefined => sliceJson(message, ['params', key]);
   const name = String(parseJson(member(nameKey(method)) ?? '""'));
   return { server, method, name, argumentsJson: member('arguments'), metaJson: member('_meta') };

@@ -24,6 +24,8 @@ export interface TrafficFilter {
   source?: string;
   group: (typeof TRAFFIC_GROUPS)[number];
   text: string;
+  /** Leaves out all that came after this event. */
+  until?: number;
 }
 
 /** One line of the timeline. A request's row stands for its reply too. */
@@ -48,6 +50,8 @@ export interface TrafficPage {
   /** The position of the first of `rows` among them. */
   start: number;
   rows: TrafficRow[];
+  /** The last event that was looked at, whether it matched or not. */
+  newest: number;
 }
 
 /** `text` and `reply` are absent where bodies were not recorded. */
@@ -92,6 +96,12 @@ export interface HistoryEntry {
   failure?: Failure;
 }
 
+/** `json` is `{ method, params }`. */
+export interface RawRequest {
+  server: string;
+  json: string;
+}
+
 /** A recorded request with its secrets put back, or the references whose values the user must give first. */
 export type Restored<Request> = { request: Request; missing?: undefined } | { missing: string[] };
 
@@ -101,4 +111,14 @@ export interface StoreStatus {
   limitBytes: number;
   /** Something that happened to the file, kept until the user dismisses it. */
   notice?: string;
+  /** Those that anything was recorded for, in this workspace. */
+  servers: string[];
+  sources: string[];
+}
+
+/** Each changes whenever what it names does, in any process. */
+export interface Revisions {
+  traffic: string;
+  history: string;
+  status: string;
 }

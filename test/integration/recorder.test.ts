@@ -93,12 +93,12 @@ describe('traffic', () => {
     call('big', {}, textResult('x'.repeat(3_000_000)));
     await recorder.close();
     const store = storeOf(sandbox);
-    expect(store.status().bytes).toBeLessThan(3_500_000);
+    expect(store.status(workspace).bytes).toBeLessThan(3_500_000);
     expect(store.trafficDetail(1).reply?.length).toBeGreaterThan(3_000_000);
     store.clearTraffic({ workspace });
     expect(store.historyEntry(1).replyText?.length).toBeGreaterThan(3_000_000);
     store.deleteCall(1);
-    expect(store.status().bytes).toBeLessThan(200_000);
+    expect(store.status(workspace).bytes).toBeLessThan(200_000);
   });
 
   test('without bodies, no argument, result or log is stored', async () => {
@@ -130,7 +130,7 @@ describe('history', () => {
     expect(names({ outcome: 'error' })).toEqual(['get']);
     expect(names({ source: 'Claude Code', server: 'shop' })).toEqual(['agent']);
     expect(names({ workspace: '/other/mcp.json' })).toEqual([]);
-    expect(storeOf(sandbox).searchHistory({ workspace, text: '' }, 2, 4)).toMatchObject([{ id: 3 }, { id: 2 }]);
+    expect(storeOf(sandbox).searchHistory({ workspace, text: '' }, 2)).toMatchObject([{ id: 4 }, { id: 3 }]);
     expect(storeOf(sandbox).historyEntry(2).request?.argumentsJson).toBe('{"id":9007199254740993}');
   });
 
@@ -140,7 +140,7 @@ describe('history', () => {
     call('first');
     for (let line = 1; line <= 20_000; line++) log(`line ${line}`);
     await recorder.close();
-    expect(storeOf(sandbox).status().bytes).toBeLessThanOrEqual(1_000_000);
+    expect(storeOf(sandbox).status(workspace).bytes).toBeLessThanOrEqual(1_000_000);
     expect(names()).toEqual(['first']);
     expect(traffic({ group: 'messages' }).total).toBe(1);
     expect(traffic().rows.at(-1)?.summary).toBe('info · line 20000');
@@ -186,14 +186,14 @@ describe('faults', () => {
     const damaged = await damageFrom(offset);
     expect(await record('new')).toEqual([expect.stringContaining('was damaged')]);
     expect(names()).toEqual(['new', 'new']);
-    const aside = /kept as (.*)\.$/.exec(storeOf(sandbox).status().notice ?? '')?.[1] ?? '';
+    const aside = /kept as (.*)\.$/.exec(storeOf(sandbox).status(workspace).notice ?? '')?.[1] ?? '';
     expect(readFileSync(aside).equals(damaged)).toBe(true);
   });
 
   test('a reader that meets damage starts anew too', async () => {
     await damageFrom(20_480);
     expect(traffic().total).toBe(0);
-    expect(storeOf(sandbox).status().notice).toContain('was damaged');
+    expect(storeOf(sandbox).status(workspace).notice).toContain('was damaged');
   });
 
   test('a folder that cannot be written is reported once', async () => {

@@ -3,7 +3,7 @@
 import { type Failure, PatchbayError } from '../../../shared/errors.ts';
 import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
 import { childrenOf, skipSpace } from '../../../shared/json/scan.ts';
-import { messageText, requestOf } from '../../../shared/traffic/recorded-call.ts';
+import { messageText, callOf } from '../../../shared/traffic/recorded-call.ts';
 import type { HistoryEntry, HistoryFilter, HistoryRow, Outcome } from '../../../shared/traffic/records.ts';
 import { type CallEntry, textOf } from './batch.ts';
 import { type BodyWriter, redactedOf, redactionsColumn } from './bodies.ts';
@@ -64,20 +64,14 @@ export function insertCall(database: Database, call: CallEntry, origin: number, 
   database.run('INSERT INTO call_terms (rowid, terms) VALUES (?, ?)', [id, terms]);
 }
 
-/** The newest calls below the id `before` that contain every word of the filter's text. */
-export function searchCalls(
-  database: Database,
-  filter: HistoryFilter,
-  limit: number,
-  before = Number.MAX_SAFE_INTEGER,
-): HistoryRow[] {
+/** The newest calls that contain every word of the filter's text. */
+export function searchCalls(database: Database, filter: HistoryFilter, limit: number): HistoryRow[] {
   const words = wordsOf(filter.text);
   return database.all<HistoryRow>(
     `SELECT ${ROW} FROM call_terms CROSS JOIN calls ON calls.id = call_terms.rowid CROSS ${WITH_ORIGIN}
-      WHERE call_terms MATCH ? AND call_terms.rowid < CAST(? AS INTEGER)
-        AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE instr(searchable, value) = 0)
+      WHERE call_terms MATCH ? AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE instr(searchable, value) = 0)
       ORDER BY call_terms.rowid DESC LIMIT ?`,
-    [matchQuery(words, filter), before, JSON.stringify(words), limit],
+    [matchQuery(words, filter), JSON.stringify(words), limit],
   );
 }
 
@@ -97,7 +91,7 @@ export function readCall(database: Database, id: number): HistoryEntry {
   const { failure, redactions: _, params, reply, ...row } = storedCall(database, id, wholeReply);
   return {
     row,
-    request: params === null ? undefined : requestOf(row.server, row.method, params),
+    request: params === null ? undefined : callOf(row.server, row.method, params),
     replyText: reply ?? undefined,
     failure: failure === null ? undefined : (parseJson(failure) as Failure),
   };

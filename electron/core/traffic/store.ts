@@ -3,7 +3,7 @@ import type {
   HistoryEntry,
   HistoryFilter,
   HistoryRow,
-  Origin,
+  Revisions,
   StoreStatus,
   TrafficDetail,
   TrafficFilter,
@@ -17,13 +17,6 @@ import { clearHistory, clearTraffic, readDetail, recordedRequest, TimelineView }
 import { Writer } from './writer.ts';
 
 const ATTEMPTS = 3;
-
-/** Each changes whenever what it names does, in any process. */
-export interface Revisions {
-  traffic: string;
-  history: string;
-  status: string;
-}
 
 /**
  * Everything that can be done with the file of traffic and history. Every method blocks, so a process that must stay
@@ -68,8 +61,8 @@ export class Store {
     this.use((database) => clearTraffic(database, scope));
   }
 
-  searchHistory(filter: HistoryFilter, limit: number, before?: number): HistoryRow[] {
-    return this.use((database) => searchCalls(database, filter, limit, before));
+  searchHistory(filter: HistoryFilter, limit: number): HistoryRow[] {
+    return this.use((database) => searchCalls(database, filter, limit));
   }
 
   historyEntry(id: number): HistoryEntry {
@@ -88,17 +81,18 @@ export class Store {
     return this.read((database) => (from === 'traffic' ? recordedRequest : recordedCall)(database, id));
   }
 
-  origins(workspace: string): Origin[] {
-    const sql = 'SELECT workspace, server, source FROM origins WHERE workspace = ?';
-    return this.use((database) => database.all<Origin>(sql, [workspace]));
-  }
-
-  status(): StoreStatus {
+  status(workspace: string): StoreStatus {
+    const distinct = (database: Database, column: 'server' | 'source'): string[] =>
+      database
+        .all<{ name: string }>(`SELECT DISTINCT ${column} AS name FROM origins WHERE workspace = ? ORDER BY 1`, [workspace])
+        .map(({ name }) => name);
     return this.read((database) => ({
       path: this.path,
       bytes: usedBytes(database),
       limitBytes: limitBytes(database),
       notice: database.setting('notice')?.toString(),
+      servers: distinct(database, 'server'),
+      sources: distinct(database, 'source'),
     }));
   }
 

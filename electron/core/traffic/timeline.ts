@@ -56,7 +56,7 @@ export class TimelineView {
     this.catchUp();
     const total = this.ids.length;
     const first = Math.max(0, Math.min(start === 'end' ? total : start, total - count));
-    return { total, start: first, rows: readRows(this.database, this.ids.slice(first, first + count)) };
+    return { total, start: first, rows: readRows(this.database, this.ids.slice(first, first + count)), newest: this.examined };
   }
 
   /** Writes the rows, and their replies, as JSON Lines in the order of the wire. Returns the number of lines. */
@@ -84,7 +84,7 @@ export class TimelineView {
 
   private catchUp(): void {
     const { database, filter, ids } = this;
-    const newest = database.one<{ id: number | null }>('SELECT max(id) AS id FROM events')?.id ?? 0;
+    const newest = filter.until ?? database.one<{ id: number | null }>('SELECT max(id) AS id FROM events')?.id ?? 0;
     const text = filter.text.trim();
     const search = text ? wordCondition(text) : { sql: 'true', values: [] };
     while (this.examined < newest) {

@@ -1,0 +1,30 @@
+/** What is recorded, kept fresh: a query's key holds the revision of what it reads. */
+import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { create } from 'zustand';
+import type { CallInput, CallOutput } from '../../../shared/ipc/contract.ts';
+import type { Revisions } from '../../../shared/traffic/records.ts';
+import { invoke, listen } from '../../ipc.ts';
+
+const useRevisions = create<Revisions>(() => ({ traffic: '', history: '', status: '' }));
+listen('traffic.changed', (revisions) => useRevisions.setState(revisions));
+
+const READS = { 'traffic.page': 'traffic', 'history.search': 'history', 'traffic.status': 'status' } as const;
+
+/** The last answer stays while the next is fetched, and no other is held. */
+export function useRecorded<Name extends keyof typeof READS>(
+  name: Name,
+  input: CallInput<Name>,
+): UseQueryResult<CallOutput<Name>> {
+  const revision = useRevisions((revisions) => revisions[READS[name]]);
+  return useQuery({
+    queryKey: [name, input, revision],
+    queryFn: () => (invoke as (name: Name, input: unknown) => Promise<CallOutput<Name>>)(name, input),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+}
+
+export function sourceName(source: string): string {
+  if (source === 'window') return 'This app';
+  return source === 'command' ? 'Command line' : source;
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { Select } from '../../components/inputs.tsx';
+import { sourceName, useRecorded } from './recorded.ts';
+
+interface SourceSelectProps {
+  value?: string;
+  onChange: (source?: string) => void;
+  className?: string;
+}
+
+/** Picks who made the calls. It appears once there is more than one to pick. */
+export function SourceSelect({ value, onChange, className }: SourceSelectProps): ReactNode {
+  const sources = useRecorded('traffic.status', undefined).data?.sources ?? [];
+  if (sources.length < 2 && value === undefined) return null;
+  return (
+    <Select
+      aria-label="Caller"
+      className={className}
+      value={value ?? ''}
+      onChange={({ target }) => onChange(target.value || undefined)}
+    >
+      <option value="">All callers</option>
+      {sources.map((source) => (
+        <option key={source} value={source}>
+          {sourceName(source)}
+        </option>
+      ))}
+    </Select>
+  );
+}

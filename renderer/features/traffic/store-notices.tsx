@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { Button } from '../../components/button.tsx';
+import { Notice } from '../../components/states.tsx';
+import { attempt } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
+import { useRecorded } from './recorded.ts';
+
+/** Says so when recording fails, or a damaged file was replaced. */
+export function StoreNotices(): ReactNode {
+  const { data, error } = useRecorded('traffic.status', undefined);
+  const problem = error ? `Traffic and history are not being recorded. ${error.message}` : data?.problem;
+  const dismiss = (
+    <Button size="small" onClick={() => attempt(invoke('traffic.dismissNotice'))}>
+      Dismiss
+    </Button>
+  );
+  return (
+    <>
+      {problem && (
+        <Notice tone="bad" className="m-2">
+          {problem} Calls still work.
+        </Notice>
+      )}
+      {data?.notice && (
+        <Notice tone="warn" className="m-2" action={dismiss}>
+          {data.notice}
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,96 @@
+import { SquarePen } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatBytes, formatMs } from '../../../shared/format.ts';
+import { isCallMethod } from '../../../shared/traffic/recorded-call.ts';
+import type { TrafficRow } from '../../../shared/traffic/records.ts';
+import { Badge } from '../../components/badge.tsx';
+import { IconButton } from '../../components/button.tsx';
+import { cx } from '../../components/class-names.ts';
+import { sourceName } from './recorded.ts';
+
+/** The bar's scale is logarithmic, and full at this latency. */
+const SLOWEST_MS = 10_000;
+const MARKS = { in: { sign: '←', name: 'From the server' }, out: { sign: '→', name: 'To the server' } };
+
+/** Such as 09:14:02.118. */
+export function clockTime(at: number): string {
+  const time = new Date(at);
+  return `${time.toTimeString().slice(0, 8)}.${String(time.getMilliseconds()).padStart(3, '0')}`;
+}
+
+export function isOwnRequest({ kind, direction }: TrafficRow): boolean {
+  return kind === 'request' && direction === 'out';
+}
+
+export function rowTone({ kind, failed }: TrafficRow): string | undefined {
+  if (failed) return 'bg-bad-soft';
+  return kind === 'stdout' ? 'bg-warn-soft' : undefined;
+}
+
+function Mark({ row }: { row: TrafficRow }): ReactNode {
+  if (!row.direction) return row.failed || row.kind === 'stdout' ? '!' : '·';
+  const { sign, name } = MARKS[row.direction];
+  return (
+    <span role="img" aria-label={name} title={name}>
+      {sign}
+    </span>
+  );
+}
+
+function Cell({ className, children }: { className: string; children?: ReactNode }): ReactNode {
+  return (
+    <div role="gridcell" className={cx('truncate', className)}>
+      {children}
+    </div>
+  );
+}
+
+interface RowCellsProps {
+  row: TrafficRow;
+  showServer: boolean;
+  onOpenInForm: (row: TrafficRow) => void;
+}
+
+export function RowCells({ row, showServer, onOpenInForm }: RowCellsProps): ReactNode {
+  const { kind, ms, summary } = row;
+  const unanswered = kind === 'request' ? <span className="text-muted">no reply</span> : undefined;
+  return (
+    <>
+      <Cell className="w-[90px] shrink-0 font-mono text-muted">{clockTime(row.at)}</Cell>
+      <Cell className="w-3 shrink-0 text-center text-muted">
+        <Mark row={row} />
+      </Cell>
+      {showServer && <Cell className="w-[10%] max-w-28 shrink-0">{row.server}</Cell>}
+      <Cell className={cx('w-[22%] max-w-48 shrink-0 font-mono', row.failed && 'text-bad')}>{row.label}</Cell>
+      <Cell className="flex min-w-0 flex-1 items-center gap-2">
+        <span className="truncate font-mono text-muted">
+          {kind === 'stdout' ? `Not JSON-RPC: "${summary}". Logs belong on stderr.` : summary}
+        </span>
+        {row.source !== 'window' && <Badge tone="accent">{sourceName(row.source)}</Badge>}
+      </Cell>
+      <Cell className="@max-2xl:hidden w-14 shrink-0 text-right text-muted">{formatBytes(row.bytes)}</Cell>
+      <Cell className="w-14 shrink-0 text-right">{ms === undefined ? unanswered : formatMs(ms)}</Cell>
+      <div aria-hidden className="@max-2xl:hidden w-[10%] max-w-32 shrink-0">
+        {ms !== undefined && (
+          <div
+            className={cx('h-1.5 min-w-1 max-w-full rounded-full', row.failed ? 'bg-bad' : 'bg-accent')}
+            style={{ width: `${(100 * Math.log1p(ms)) / Math.log1p(SLOWEST_MS)}%` }}
+          />
+        )}
+      </div>
+      <Cell className="flex w-6 shrink-0">
+        {isOwnRequest(row) && isCallMethod(row.label) && (
+          <IconButton
+            icon={SquarePen}
+            label="Open in form"
+            tabIndex={-1}
+            onClick={(event) => {
+              event.stopPropagation();
+              onOpenInForm(row);
+            }}
+          />
+        )}
+      </Cell>
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { ArrowDownToLine, Download, Pause, SendHorizontal, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { plural } from '../../../shared/format.ts';
+import type { TrafficPage } from '../../../shared/traffic/records.ts';
+import { Badge } from '../../components/badge.tsx';
+import { IconButton } from '../../components/button.tsx';
+import { Segmented } from '../../components/choices.tsx';
+import { Input } from '../../components/inputs.tsx';
+import { onDemand } from '../../components/on-demand.tsx';
+import { attempt, toast } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
+import { type DockFilter, useDockView } from './dock-view.ts';
+import { sourceName } from './recorded.ts';
+import { SourceSelect } from './source-select.tsx';
+
+const ConfirmDeletion = onDemand(async () => (await import('./confirm-deletion.tsx')).ConfirmDeletion);
+
+const GROUPS = [
+  { value: 'all', label: 'All' },
+  { value: 'messages', label: 'Messages' },
+  { value: 'logs', label: 'Logs' },
+  { value: 'http', label: 'HTTP' },
+  { value: 'errors', label: 'Errors' },
+] as const;
+const SCOPES = [
+  { value: 'one', label: 'This server' },
+  { value: 'all', label: 'All servers' },
+] as const;
+
+async function exportTraffic(filter: DockFilter): Promise<void> {
+  const lines = await invoke('traffic.export', filter);
+  if (lines !== undefined) toast(`Exported ${plural(lines, 'line')}`);
+}
+
+interface ToolbarProps {
+  filter: DockFilter;
+  page?: TrafficPage;
+  following: boolean;
+  onFollow: (follow: boolean) => void;
+  onCompose: () => void;
+  onCleared: () => void;
+}
+
+export function Toolbar({ filter, page, following, onFollow, onCompose, onCleared }: ToolbarProps): ReactNode {
+  const [clearing, setClearing] = useState(false);
+  const { server, source } = filter;
+  const paused = filter.until !== undefined;
+  const set = useDockView.setState;
+  return (
+    <div className="@container flex h-9 shrink-0 items-center gap-2 border-b pr-2 pl-3 [&_input]:h-6">
+      <h2 className="font-semibold">Traffic</h2>
+      <Segmented label="Kind of traffic" options={GROUPS} value={filter.group} onChange={(group) => set({ group })} />
+      <Input
+        type="search"
+        aria-label="Filter traffic"
+        placeholder="Filter"
+        className="max-w-56 flex-1"
+        value={filter.text}
+        onChange={({ target }) => set({ text: target.value })}
+      />
+      {paused && <Badge tone="warn">Paused</Badge>}
+      <span className="@max-4xl:hidden whitespace-nowrap text-muted text-sm tabular-nums">
+        {page && page.total > 0 && plural(page.total, 'row')}
+      </span>
+      <SourceSelect
+        className="ml-auto w-28 shrink-0 text-sm [&+*]:ml-0 [&_select]:h-6 [&_svg]:top-[5px]"
+        value={source}
+        onChange={(chosen) => set({ source: chosen })}
+      />
+      <Segmented
+        label="Scope of traffic"
+        className="ml-auto"
+        options={SCOPES}
+        value={server === undefined ? 'all' : 'one'}
+        onChange={(scope) => set({ allServers: scope === 'all' })}
+      />
+      <div className="flex gap-0.5">
+        <IconButton
+          icon={Pause}
+          label="Pause"
+          aria-pressed={paused}
+          onClick={() => set({ until: paused ? undefined : page?.newest })}
+        />
+        <IconButton icon={ArrowDownToLine} label="Follow" aria-pressed={following} onClick={() => onFollow(!following)} />
+        <IconButton icon={SendHorizontal} label="Send a raw request" onClick={onCompose} />
+        <IconButton icon={Download} label="Export traffic" disabled={!page?.total} onClick={() => attempt(exportTraffic(filter))} />
+        <IconButton icon={Trash2} label="Clear traffic" onClick={() => setClearing(true)} />
+      </div>
+      {clearing && (
+        <ConfirmDeletion
+          title="Clear the traffic?"
+          action="Clear"
+          onConfirm={() => invoke('traffic.clear', { server, source }).then(onCleared)}
+          onClose={() => setClearing(false)}
+        >
+          This deletes the recorded traffic of {server === undefined ? 'all servers' : `"${server}"`}
+          {source !== undefined && ` from "${sourceName(source)}"`}. Calls stay in the history.
+        </ConfirmDeletion>
+      )}
+    </div>
+  );
+}
