@@ -2,6 +2,7 @@
 import { CALL_METHODS, type CallMethod, type CallRequest } from '../calls/call-request.ts';
 import { parseJson } from '../json/exact.ts';
 import { sliceJson } from '../json/scan.ts';
+import type { RawRequest } from './records.ts';
 
 const nameKey = (method: CallMethod): string => (method === 'resources/read' ? 'uri' : 'name');
 
@@ -16,11 +17,13 @@ export function messageText({ method, name, argumentsJson, metaJson }: CallReque
     _meta: metaJson,
   });
   const params = members.filter(([, json]) => json !== undefined).map(([key, json]) => `"${key}":${json}`);
-  return `{"params":{${params.join()}}}`;
+  return `{"method":"${method}","params":{${params.join()}}}`;
 }
 
-export function callOf(server: string, method: CallMethod, message: string): CallRequest {
-  const member = (key: string): string | undefined => sliceJson(message, ['params', key]);
+/** For a request whose method `isCallMethod`. */
+export function callOf({ server, json }: RawRequest): CallRequest {
+  const method = parseJson(sliceJson(json, ['method']) as string) as CallMethod;
+  const member = (key: string): string | undefined => sliceJson(json, ['params', key]);
   const name = String(parseJson(member(nameKey(method)) ?? '""'));
   return { server, method, name, argumentsJson: member('arguments'), metaJson: member('_meta') };
 }

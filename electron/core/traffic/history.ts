@@ -91,7 +91,7 @@ export function readCall(database: Database, id: number): HistoryEntry {
   const { failure, redactions: _, params, reply, ...row } = storedCall(database, id, wholeReply);
   return {
     row,
-    request: params === null ? undefined : callOf(row.server, row.method, params),
+    request: params === null ? undefined : callOf({ server: row.server, json: params }),
     replyText: reply ?? undefined,
     failure: failure === null ? undefined : (parseJson(failure) as Failure),
   };
@@ -99,8 +99,7 @@ export function readCall(database: Database, id: number): HistoryEntry {
 
 export interface RecordedRequest {
   server: string;
-  method: string;
-  /** JSON text with the request's `params` as a member. */
+  /** JSON text with the request's `method` and `params`. */
   message: Redacted;
 }
 
@@ -110,6 +109,6 @@ export function requireBody(text: string | null): string {
 }
 
 export function recordedCall(database: Database, id: number): RecordedRequest {
-  const { server, method, params, redactions } = storedCall(database, id, 'NULL');
-  return { server, method, message: redactedOf(requireBody(params), redactions) };
+  const { server, params, redactions } = storedCall(database, id, 'NULL');
+  return { server, message: redactedOf(requireBody(params), redactions) };
 }

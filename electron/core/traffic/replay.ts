@@ -20,7 +20,7 @@ function withoutClientMeta(params: unknown): unknown {
 
 /** Puts each secret's present value back. Those that have none are `missing` until they are `given`. */
 export async function restoreRequest(
-  { server, method, message }: RecordedRequest,
+  { server, message }: RecordedRequest,
   workspace: Workspace,
   given: ReadonlyMap<string, string>,
 ): Promise<Restored<RawRequest>> {
@@ -38,7 +38,7 @@ export async function restoreRequest(
   }
   if (missing.length > 0) return { missing };
   const restored = restoreJson(message, (redaction) => values.get(nameOf(redaction)) as string);
-  const { params } = parseVerbatim(restored) as JsonObject;
+  const { method, params } = parseVerbatim(restored) as JsonObject;
   return { request: { server, json: stringifyJson({ method, params: withoutClientMeta(params) }, 2) } };
 }
 
@@ -63,7 +63,7 @@ export async function sendRaw(pool: Pool, request: RawRequest): Promise<JsonObje
   const { arguments: _arguments, _meta, ...rest } = params;
   const name = rest[method === 'resources/read' ? 'uri' : 'name'];
   if (isCallMethod(method) && typeof name === 'string' && Object.keys(rest).length === 1) {
-    return pool.call(callOf(request.server, method, request.json));
+    return pool.call(callOf(request));
   }
   return pool.request(request.server, method, params);
 }

@@ -114,7 +114,7 @@ export class Store {
       return {
         traffic: [newest('events'), removals].join(),
         history: [newest('calls'), removals].join(),
-        status: [newest('origins'), database.setting('notice')].join(),
+        status: [newest('origins'), database.setting('notice'), limitBytes(database), usedBytes(database)].join(),
       };
     });
   }

@@ -173,16 +173,18 @@ export function readDetail(database: Database, id: number): TrafficDetail {
 }
 
 export function recordedRequest(database: Database, id: number): RecordedRequest {
-  const { server, label } = requireRow(database, id);
+  const { server } = requireRow(database, id);
   const stored = database.one<{ redactions: string | null }>('SELECT redactions FROM events WHERE id = ?', [id]);
   const text = requireBody(textWhere(database, 'id', id));
-  return { server, method: label, message: redactedOf(text, stored?.redactions ?? null) };
+  return { server, message: redactedOf(text, stored?.redactions ?? null) };
 }
 
 export function clearTraffic(database: Database, scope: Scope): void {
   deleteRows(database, 'events', FROM_ORIGINS, originValues(scope));
 }
 
+/** The traffic goes too: it holds a copy of each call. */
 export function clearHistory(database: Database, workspace: string): void {
+  clearTraffic(database, { workspace });
   deleteRows(database, 'calls', FROM_ORIGINS, originValues({ workspace }));
 }

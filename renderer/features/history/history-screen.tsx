@@ -1,5 +1,116 @@
-import type { ReactNode } from 'react';
+import { History } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { HistoryRow } from '../../../shared/traffic/records.ts';
+import { Button } from '../../components/button.tsx';
+import { ResizablePane } from '../../components/resizable-pane.tsx';
+import { ScreenHeader } from '../../components/screen-header.tsx';
+import { Empty } from '../../components/states.tsx';
+import { VirtualList } from '../../components/virtual-list.tsx';
+import { invoke } from '../../ipc.ts';
+import { ConfirmDeletion } from '../traffic/confirm-deletion.tsx';
+import { useRecorded } from '../traffic/recorded.ts';
+import { StoreNotices } from '../traffic/store-notices.tsx';
+import { CallDetail } from './call-detail.tsx';
+import { Comparison } from './comparison.tsx';
+import { HistoryFilters, useHistoryFilter } from './history-filters.tsx';
+import { HistoryRowView } from './history-row.tsx';
+import { SizeSetting } from './size-setting.tsx';
+
+const PAGE = 100;
+
+/** Drawn with the last row, which the list draws only once it is in sight. */
+function LoadMore({ loaded, setLimit }: { loaded: number; setLimit: (limit: number) => void }): ReactNode {
+  useEffect(() => setLimit(2 * loaded), [loaded, setLimit]);
+  return null;
+}
 
 export function HistoryScreen(): ReactNode {
-  return null;
+  const filter = useHistoryFilter();
+  const [limit, setLimit] = useState(PAGE);
+  useEffect(() => useHistoryFilter.subscribe(() => setLimit(PAGE)), []);
+  const { data } = useRecorded('history.search', { ...filter, limit });
+  const rows = data ?? [];
+  const [selected, select] = useState<HistoryRow>();
+  const [baseline, setBaseline] = useState<HistoryRow>();
+  const [clearing, setClearing] = useState(false);
+  const index = rows.findIndex(({ id }) => id === selected?.id);
+  const isEmpty = data?.length === 0 && !Object.values(filter).some(Boolean);
+  const rowAt = (position: number): HistoryRow => rows[position] as HistoryRow;
+
+  /** The run before of the same call is the likeliest one to compare with. */
+  function compare(row: HistoryRow): void {
+    const earlier = rows.find(({ id, server, name }) => id < row.id && server === row.server && name === row.name);
+    setBaseline(earlier ?? row);
+  }
+
+  async function clear(): Promise<void> {
+    await invoke('history.clear');
+    select(undefined);
+    setBaseline(undefined);
+  }
+
+  const actions = (
+    <>
+      <SizeSetting />
+      <Button disabled={isEmpty} onClick={() => setClearing(true)}>
+        Clear…
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <ScreenHeader title="History" actions={actions} />
+      <StoreNotices />
+      {isEmpty && (
+        <Empty icon={History} title="No calls yet">
+          Calls made here, on the command line and by agents through a toolset are kept on this computer, with secrets
+          redacted.
+        </Empty>
+      )}
+      {data && !isEmpty && (
+        <div className="flex min-h-0 flex-1">
+          <ResizablePane name="history" edge="right" initial="clamp(340px, 34%, 480px)" min={260}>
+            <HistoryFilters />
+            {rows.length === 0 ? (
+              <Empty title="No calls match" />
+            ) : (
+              <VirtualList
+                label="Calls"
+                className="px-1.5"
+                rowHeight={48}
+                count={rows.length}
+                selected={index}
+                onSelect={(position) => select(rowAt(position))}
+              >
+                {(position) => (
+                  <>
+                    <HistoryRowView row={rowAt(position)} isBaseline={rowAt(position).id === baseline?.id} />
+                    {position === limit - 1 && <LoadMore loaded={limit} setLimit={setLimit} />}
+                  </>
+                )}
+              </VirtualList>
+            )}
+          </ResizablePane>
+          {!selected && <Empty title="Select a call to see its result" />}
+          {selected && baseline && (
+            <Comparison baseline={baseline} row={selected} onRebase={() => setBaseline(selected)} onClose={() => setBaseline(undefined)} />
+          )}
+          {selected && !baseline && (
+            <CallDetail
+              key={selected.id}
+              row={selected}
+              onCompare={() => compare(selected)}
+              onRerun={select}
+              onDeleted={() => select(rows[index + 1] ?? rows[index - 1])}
+            />
+          )}
+        </div>
+      )}
+      {clearing && (
+        <ConfirmDeletion title="Clear the history?" action="Clear" onConfirm={clear} onClose={() => setClearing(false)}>
+          This deletes every recorded call of this workspace, and its traffic.
+        </ConfirmDeletion>
+      )}
+    </>
+  );
 }
