@@ -28,7 +28,11 @@ export const traffic = {
   restore: call(
     z.object({ from: z.enum(['traffic', 'history']), id, given: z.array(z.tuple([z.string(), z.string()])) }),
   ).returns<Restored<RawRequest>>(),
-  send: call(z.object({ server: z.string(), json: z.string() })).returns<{ ms: number; body?: Body; failure?: Failure }>(),
+  send: call(z.object({ server: z.string(), json: z.string() })).returns<{
+    ms: number;
+    body?: Body;
+    failure?: Failure;
+  }>(),
   /** `problem` is why this window's traffic is not being recorded. */
   status: call(z.undefined()).returns<StoreStatus & { problem?: string }>(),
   setLimit: call(z.object({ bytes: id.min(1_000_000) })).returns(),

@@ -19,11 +19,11 @@ describe('traffic', () => {
   test.each(['window', 'command'])('the %s pairs replies with requests, in an owner-only file', async (source) => {
     const { recorder, send, tap } = recording(workspace, { source });
     send('out', { id: 1, method: 'tools/list' });
-    send('out', { id: '1', method: 'tools/call', params: { name: 'slow' } });
+    send('out', { id: 2, method: 'tools/call', params: { name: 'slow' } });
     send('in', { id: 1, method: 'roots/list' });
     tap({ kind: 'stderr', text: '\u001b[31mwarm\u001b[0m\0up' });
     await recorder.flush();
-    send('in', { id: 1, result: { tools: [{}, {}] } });
+    send('in', { id: '1', result: { tools: [{}, {}] } });
     send('out', { id: 1, error: { code: -32601, message: 'No roots' } });
     send('in', { id: 9, result: {} });
     await recorder.close();

@@ -3,7 +3,7 @@
 import { type Failure, PatchbayError } from '../../../shared/errors.ts';
 import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
 import { childrenOf, skipSpace } from '../../../shared/json/scan.ts';
-import { messageText, callOf } from '../../../shared/traffic/recorded-call.ts';
+import { callOf, messageText } from '../../../shared/traffic/recorded-call.ts';
 import type { HistoryEntry, HistoryFilter, HistoryRow, Outcome } from '../../../shared/traffic/records.ts';
 import { type CallEntry, textOf } from './batch.ts';
 import { type BodyWriter, redactedOf, redactionsColumn } from './bodies.ts';

@@ -48,7 +48,8 @@ function outline({ id, method, error, result }: JsonRpcMessage): Pick<MessageEnt
   const toolError = result?.isError === true ? 'tool' : undefined;
   return {
     method: typeof method === 'string' ? method : undefined,
-    rpcId: id === undefined ? undefined : stringifyJson(id),
+    // Some servers echo a number as a string.
+    rpcId: id === undefined || typeof id === 'string' ? id : stringifyJson(id),
     error: error ? 'rpc' : toolError,
   };
 }

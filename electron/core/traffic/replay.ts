@@ -2,6 +2,7 @@
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
+import { META } from '../../../shared/mcp/types.ts';
 import { callOf, isCallMethod } from '../../../shared/traffic/recorded-call.ts';
 import type { RawRequest, Restored } from '../../../shared/traffic/records.ts';
 import type { Workspace } from '../config/workspace.ts';
@@ -10,11 +11,17 @@ import type { RecordedRequest } from './history.ts';
 import { MASK, type Redaction, restoreJson } from './redactor.ts';
 
 /** A client writes these afresh for each request. */
-const CLIENT_META = /^(?:progressToken|io\.modelcontextprotocol\/(?:protocolVersion|clientInfo|clientCapabilities|logLevel))$/;
+const CLIENT_META = new Set([
+  'progressToken',
+  META.protocolVersion,
+  META.clientInfo,
+  META.clientCapabilities,
+  META.logLevel,
+]);
 
 function withoutClientMeta(params: unknown): unknown {
   if (!isObject(params) || !isObject(params._meta)) return params;
-  const own = Object.entries(params._meta).filter(([key]) => !CLIENT_META.test(key));
+  const own = Object.entries(params._meta).filter(([key]) => !CLIENT_META.has(key));
   return { ...params, _meta: own.length > 0 ? Object.fromEntries(own) : undefined };
 }
 
@@ -65,5 +72,5 @@ export async function sendRaw(pool: Pool, request: RawRequest): Promise<JsonObje
   if (isCallMethod(method) && typeof name === 'string' && Object.keys(rest).length === 1) {
     return pool.call(callOf(request));
   }
-  return pool.request(request.server, method, params);
+  return (await pool.connect(request.server)).request(method, params);
 }

@@ -84,7 +84,9 @@ export class Store {
   status(workspace: string): StoreStatus {
     const distinct = (database: Database, column: 'server' | 'source'): string[] =>
       database
-        .all<{ name: string }>(`SELECT DISTINCT ${column} AS name FROM origins WHERE workspace = ? ORDER BY 1`, [workspace])
+        .all<{ name: string }>(`SELECT DISTINCT ${column} AS name FROM origins WHERE workspace = ? ORDER BY 1`, [
+          workspace,
+        ])
         .map(({ name }) => name);
     return this.read((database) => ({
       path: this.path,

@@ -25,15 +25,16 @@ type Scope = Pick<TrafficFilter, 'workspace' | 'server' | 'source'>;
 const originValues = ({ workspace, server, source }: Scope): SqlValue[] => [workspace, server ?? null, source ?? null];
 
 /** LIKE is the faster, but ignores case only in ASCII. Servers may write any other letter as an escape. */
-function wordCondition(word: string): { sql: string; values: string[] } {
+function textCondition(word: string): { sql: string; values: string[] } {
   const like = (text: string): string => `%${text.replace(/[\\%_]/g, '\\$&')}%`;
   if (inAsciiJson(word) === word) {
     const sql = ['label', 'summary', 'text'].map((column) => `${column} LIKE ? ESCAPE '\\'`).join(' OR ');
     return { sql, values: Array<string>(3).fill(like(word)) };
   }
-  const anyCase = Array.from(word, (char) =>
-    /[\]^]/.test(char) ? char : `[${char}${char.toLowerCase()}${char.toUpperCase()}]`,
-  );
+  const anyCase = Array.from(word, (char) => {
+    const [lower, upper] = [char.toLowerCase(), char.toUpperCase()];
+    return lower === upper && !'*?['.includes(char) ? char : `[${char}${lower}${upper}]`;
+  });
   const glob = `*${anyCase.join('')}*`;
   return {
     sql: "summary GLOB ? OR text GLOB ? OR text LIKE ? ESCAPE '\\'",
@@ -56,7 +57,12 @@ export class TimelineView {
     this.catchUp();
     const total = this.ids.length;
     const first = Math.max(0, Math.min(start === 'end' ? total : start, total - count));
-    return { total, start: first, rows: readRows(this.database, this.ids.slice(first, first + count)), newest: this.examined };
+    return {
+      total,
+      start: first,
+      rows: readRows(this.database, this.ids.slice(first, first + count)),
+      newest: this.examined,
+    };
   }
 
   /** Writes the rows, and their replies, as JSON Lines in the order of the wire. Returns the number of lines. */
@@ -86,7 +92,7 @@ export class TimelineView {
     const { database, filter, ids } = this;
     const newest = filter.until ?? database.one<{ id: number | null }>('SELECT max(id) AS id FROM events')?.id ?? 0;
     const text = filter.text.trim();
-    const search = text ? wordCondition(text) : { sql: 'true', values: [] };
+    const search = text ? textCondition(text) : { sql: 'true', values: [] };
     while (this.examined < newest) {
       const next = database.one<{ id: number }>('SELECT min(id) AS id FROM events WHERE id > ?', [this.examined]);
       const upTo = Math.min(newest, (next?.id ?? newest) + IDS_AT_ONCE);

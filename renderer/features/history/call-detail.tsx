@@ -55,12 +55,18 @@ export function CallDetail({ row, onCompare, onRerun, onDeleted }: CallDetailPro
             size="small"
             variant="primary"
             disabled={!request || running.isPending}
-            onClick={() => restore(id, (restored) => running.mutateAsync(restored, { onSuccess: (added) => onRerun(added) }))}
+            onClick={() =>
+              restore(id, (restored) => running.mutateAsync(restored, { onSuccess: (added) => onRerun(added) }))
+            }
           >
             {running.isPending && <Spinner size={12} />}
             Run again
           </Button>
-          <Button size="small" disabled={!request} onClick={() => restore(id, (restored) => openInWorkbench(callOf(restored)))}>
+          <Button
+            size="small"
+            disabled={!request}
+            onClick={() => restore(id, (restored) => openInWorkbench(callOf(restored)))}
+          >
             Open in form
           </Button>
           <Button size="small" disabled={!request} onClick={onCompare}>

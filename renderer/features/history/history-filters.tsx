@@ -23,7 +23,11 @@ export function HistoryFilters(): ReactNode {
         onChange={({ target }) => set({ text: target.value })}
       />
       <div className="flex gap-2 text-sm *:flex-1">
-        <Select aria-label="Server" value={filter.server ?? ''} onChange={({ target }) => set({ server: target.value || undefined })}>
+        <Select
+          aria-label="Server"
+          value={filter.server ?? ''}
+          onChange={({ target }) => set({ server: target.value || undefined })}
+        >
           <option value="">All servers</option>
           {servers.map((server) => (
             <option key={server} value={server}>

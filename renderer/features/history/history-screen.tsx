@@ -93,7 +93,12 @@ export function HistoryScreen(): ReactNode {
           </ResizablePane>
           {!selected && <Empty title="Select a call to see its result" />}
           {selected && baseline && (
-            <Comparison baseline={baseline} row={selected} onRebase={() => setBaseline(selected)} onClose={() => setBaseline(undefined)} />
+            <Comparison
+              baseline={baseline}
+              row={selected}
+              onRebase={() => setBaseline(selected)}
+              onClose={() => setBaseline(undefined)}
+            />
           )}
           {selected && !baseline && (
             <CallDetail

@@ -54,7 +54,9 @@ export function RowDetail({ row, restore, onEdit, onOpenInForm, onReplay, onClos
   return (
     <section aria-label="Traffic details" className="flex w-1/2 shrink-0 flex-col border-l">
       <div className="flex h-8 shrink-0 items-center gap-1 border-b pr-2 pl-3">
-        {row.kind === 'request' && <Segmented label="Side" className="mr-1" options={SIDES} value={side} onChange={setSide} />}
+        {row.kind === 'request' && (
+          <Segmented label="Side" className="mr-1" options={SIDES} value={side} onChange={setSide} />
+        )}
         <h3 className="min-w-0 flex-1 truncate font-mono text-sm">{row.label}</h3>
         {isOwnRequest(row) && (
           <>
@@ -73,10 +75,10 @@ export function RowDetail({ row, restore, onEdit, onOpenInForm, onReplay, onClos
         )}
         <IconButton icon={X} label="Close details" onClick={onClose} />
       </div>
-      {row.kind === 'stdout' && (
+      {row.kind === 'stdout' && !row.failed && (
         <Notice tone="warn" className="m-2 mb-0 text-sm">
-          Only JSON-RPC may go to stdout, and many agents disconnect on anything else. Look for a print or console.log in
-          the server, a library or a wrapper script, and send it to stderr.
+          Only JSON-RPC may go to stdout, and many agents disconnect on anything else. Look for a print or console.log
+          in the server, a library or a wrapper script, and send it to stderr.
         </Notice>
       )}
       <div className="min-h-0 flex-1">

@@ -64,7 +64,7 @@ export function RowCells({ row, showServer, onOpenInForm }: RowCellsProps): Reac
       <Cell className={cx('w-[22%] max-w-48 shrink-0 font-mono', row.failed && 'text-bad')}>{row.label}</Cell>
       <Cell className="flex min-w-0 flex-1 items-center gap-2">
         <span className="truncate font-mono text-muted">
-          {kind === 'stdout' ? `Not JSON-RPC: "${summary}". Logs belong on stderr.` : summary}
+          {kind === 'stdout' && !row.failed ? `Not JSON-RPC: "${summary}". Logs belong on stderr.` : summary}
         </span>
         {row.source !== 'window' && <Badge tone="accent">{sourceName(row.source)}</Badge>}
       </Cell>

@@ -101,7 +101,9 @@ export function Timeline({ page, position, onMove, selected, onSelect, ...cells 
       tabIndex={0}
       aria-label="Timeline"
       aria-rowcount={page.total}
-      aria-activedescendant={indexes.some((index) => rowAt(index)?.id === (selected ?? 0)) ? `${id}${selected}` : undefined}
+      aria-activedescendant={
+        indexes.some((index) => rowAt(index)?.id === (selected ?? 0)) ? `${id}${selected}` : undefined
+      }
       onScroll={onScroll}
       onKeyDown={onKeyDown}
       className="group/list @container min-h-0 min-w-0 flex-1 overflow-y-auto text-sm tabular-nums [overflow-anchor:none] aria-[activedescendant]:outline-none"

@@ -81,9 +81,19 @@ export function Toolbar({ filter, page, following, onFollow, onCompose, onCleare
           aria-pressed={paused}
           onClick={() => set({ until: paused ? undefined : page?.newest })}
         />
-        <IconButton icon={ArrowDownToLine} label="Follow" aria-pressed={following} onClick={() => onFollow(!following)} />
+        <IconButton
+          icon={ArrowDownToLine}
+          label="Follow"
+          aria-pressed={following}
+          onClick={() => onFollow(!following)}
+        />
         <IconButton icon={SendHorizontal} label="Send a raw request" onClick={onCompose} />
-        <IconButton icon={Download} label="Export traffic" disabled={!page?.total} onClick={() => attempt(exportTraffic(filter))} />
+        <IconButton
+          icon={Download}
+          label="Export traffic"
+          disabled={!page?.total}
+          onClick={() => attempt(exportTraffic(filter))}
+        />
         <IconButton icon={Trash2} label="Clear traffic" onClick={() => setClearing(true)} />
       </div>
       {clearing && (
