@@ -41,3 +41,13 @@ export function recording(
     },
   };
 }
+
+/** As `recording`, for a sandbox whose environment is not this process's. */
+export function recordingIn(sandbox: Sandbox, options?: Parameters<typeof recording>[1]) {
+  process.env.PATCHBAY_HOME = sandbox.data;
+  try {
+    return recording(sandbox.config, options);
+  } finally {
+    delete process.env.PATCHBAY_HOME;
+  }
+}

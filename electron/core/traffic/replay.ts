@@ -8,6 +8,7 @@ import type { RawRequest, Restored } from '../../../shared/traffic/records.ts';
 import type { Workspace } from '../config/workspace.ts';
 import type { Pool } from '../pool/pool.ts';
 import type { RecordedRequest } from './history.ts';
+import type { Recorder } from './recorder.ts';
 import { MASK, type Redaction, restoreJson } from './redactor.ts';
 
 /** A client writes these afresh for each request. */
@@ -28,7 +29,7 @@ function withoutClientMeta(params: unknown): unknown {
 /** Puts each secret's present value back. Those that have none are `missing` until they are `given`. */
 export async function restoreRequest(
   { server, message }: RecordedRequest,
-  workspace: Workspace,
+  { workspace, recorder }: { workspace: Workspace; recorder: Recorder },
   given: ReadonlyMap<string, string>,
 ): Promise<Restored<RawRequest>> {
   const masks = message.redactions.filter(({ reference }) => reference === MASK);
@@ -44,7 +45,10 @@ export async function restoreRequest(
     else values.set(name, value);
   }
   if (missing.length > 0) return { missing };
-  const restored = restoreJson(message, (redaction) => values.get(nameOf(redaction)) as string);
+  const valueOf = (redaction: Redaction): string => values.get(nameOf(redaction)) as string;
+  // No open connection need know these values, and the new run must be redacted like the old.
+  recorder.addSecrets(message.redactions.map((redaction) => ({ ...redaction, value: valueOf(redaction) })));
+  const restored = restoreJson(message, valueOf);
   const { method, params } = parseVerbatim(restored) as JsonObject;
   return { request: { server, json: stringifyJson({ method, params: withoutClientMeta(params) }, 2) } };
 }

@@ -27,7 +27,7 @@ export const handlers: Handlers<'traffic'> = {
   },
 
   restore: async ({ from, id, given }) =>
-    restoreRequest(await reader.call('recorded', from, id), currentSession().workspace, new Map(given)),
+    restoreRequest(await reader.call('recorded', from, id), currentSession(), new Map(given)),
 
   async send(request) {
     const start = performance.now();
