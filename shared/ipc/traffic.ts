@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { Body } from '../document/body.ts';
-import type { Failure } from '../errors.ts';
 import {
   type RawRequest,
   type Restored,
@@ -10,6 +9,7 @@ import {
   type TrafficPage,
   type TrafficRow,
 } from '../traffic/records.ts';
+import type { Outcome } from './calls.ts';
 import { call, event } from './define.ts';
 
 const id = z.number().int();
@@ -28,11 +28,7 @@ export const traffic = {
   restore: call(
     z.object({ from: z.enum(['traffic', 'history']), id, given: z.array(z.tuple([z.string(), z.string()])) }),
   ).returns<Restored<RawRequest>>(),
-  send: call(z.object({ server: z.string(), json: z.string() })).returns<{
-    ms: number;
-    body?: Body;
-    failure?: Failure;
-  }>(),
+  send: call(z.object({ server: z.string(), json: z.string() })).returns<Outcome>(),
   /** `problem` is why this window's traffic is not being recorded. */
   status: call(z.undefined()).returns<StoreStatus & { problem?: string }>(),
   setLimit: call(z.object({ bytes: id.min(1_000_000) })).returns(),

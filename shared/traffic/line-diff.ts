@@ -78,16 +78,19 @@ function* matchesBetweenAnchors(before: string[], after: string[], deadline: num
 
 /** In order, with neighbours joined. */
 function matchesOf(before: string[], after: string[]): Match[] {
-  const anchors = anchorsOf(before, after);
+  const [start, end] = commonEnds(before, after);
+  const anchors = anchorsOf(before.slice(start, before.length - end), after.slice(start, after.length - end)).map(
+    (anchor): Match => ({ before: start + anchor.before, after: start + anchor.after, length: 1 }),
+  );
   const deadline = performance.now() + DEADLINE_MS;
-  let last: Match = { before: 0, after: 0, length: 0 };
+  let last: Match = { before: 0, after: 0, length: start };
   const matches = [last];
   const add = (match: Match): void => {
     if (last.before + last.length === match.before && last.after + last.length === match.after)
       last.length += match.length;
     else if (match.length > 0) matches.push((last = match));
   };
-  for (const anchor of [...anchors, { before: before.length, after: after.length, length: 0 }]) {
+  for (const anchor of [...anchors, { before: before.length - end, after: after.length - end, length: end }]) {
     const from = { before: last.before + last.length, after: last.after + last.length };
     if (from.before < anchor.before && from.after < anchor.after) {
       const [old, current] = [before.slice(from.before, anchor.before), after.slice(from.after, anchor.after)];

@@ -1,4 +1,5 @@
-import { toFailure } from '../../../shared/errors.ts';
+import { type Failure, toFailure } from '../../../shared/errors.ts';
+import type { Outcome } from '../../../shared/ipc/calls.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { wireTextOf } from '../../core/client/wire-text.ts';
 import { toBody } from '../../core/documents/bodies.ts';
@@ -29,14 +30,16 @@ export const handlers: Handlers<'traffic'> = {
   restore: async ({ from, id, given }) =>
     restoreRequest(await reader.call('recorded', from, id), currentSession(), new Map(given)),
 
-  async send(request) {
+  send(request) {
     const start = performance.now();
-    try {
-      const result = await sendRaw(currentSession().pool, request);
-      return { ms: performance.now() - start, body: toBody(wireTextOf(result)) };
-    } catch (error) {
-      return { ms: performance.now() - start, failure: toFailure(error) };
-    }
+    const outcome = (reply: unknown, failure?: Failure): Outcome => {
+      const text = wireTextOf(reply);
+      return { ms: performance.now() - start, body: text && toBody(text), failure };
+    };
+    return sendRaw(currentSession().pool, request).then(outcome, (error: unknown) => {
+      const failure = toFailure(error);
+      return outcome(failure.data, failure);
+    });
   },
 
   async status() {

@@ -1,14 +1,15 @@
-import { useMutation } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { PatchbayError } from '../../../shared/errors.ts';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { callOf } from '../../../shared/traffic/recorded-call.ts';
 import type { HistoryRow, RawRequest } from '../../../shared/traffic/records.ts';
 import { Button, IconButton } from '../../components/button.tsx';
 import { Tabs } from '../../components/choices.tsx';
-import { Empty, Loading, Spinner } from '../../components/states.tsx';
+import { Empty, Loading } from '../../components/states.tsx';
+import { attempt } from '../../components/toast.tsx';
 import { invoke, useIpcQuery } from '../../ipc.ts';
 import { ReplyView } from '../result/reply-view.tsx';
+import { Running } from '../result/running.tsx';
+import { type Run, startRun, useRuns } from '../result/runs.ts';
 import { ConfirmDeletion } from '../traffic/confirm-deletion.tsx';
 import { sourceName } from '../traffic/recorded.ts';
 import { useRestore } from '../traffic/use-restore.tsx';
@@ -22,13 +23,25 @@ export const PARTS = [
 
 export type Part = (typeof PARTS)[number]['value'];
 
-/** Resolves with the new entry. A call that could not even be sent has none. */
-async function rerun(request: RawRequest): Promise<HistoryRow> {
-  const sentAt = Date.now();
-  const { failure } = await invoke('traffic.send', request);
-  const [newest] = await invoke('history.search', { text: '', server: request.server, source: 'window', limit: 1 });
-  if (newest && newest.at >= sentAt) return newest;
-  throw new PatchbayError(failure?.code ?? 'internal', failure?.message ?? 'The call ran, but was not recorded.');
+/** Runs a call as the form would. Once it has ended, `onRecorded` gets its entry: one that was never sent has none. */
+function useRerun(onRecorded: (row: HistoryRow) => void): { run?: Run; start: (request: RawRequest) => void } {
+  const [runId, setRunId] = useState<string>();
+  const run = useRuns(({ runs }) => runs.find(({ id }) => id === runId));
+  const findEntry = useEffectEvent(async ({ request: { server, name }, startedAt }: Run) => {
+    const newest = await invoke('history.search', { text: '', server, source: 'window', limit: 10 });
+    const entry = newest.find((row) => row.name === name && row.at >= startedAt);
+    if (entry) onRecorded(entry);
+  });
+  useEffect(() => {
+    if (run?.outcome) attempt(findEntry(run));
+  }, [run]);
+  return {
+    run,
+    start(request) {
+      startRun(callOf(request));
+      setRunId(useRuns.getState().runs[0]?.id);
+    },
+  };
 }
 
 interface CallDetailProps {
@@ -44,7 +57,8 @@ export function CallDetail({ row, onCompare, onRerun, onDeleted }: CallDetailPro
   const [part, setPart] = useState<Part>('result');
   const [deleting, setDeleting] = useState(false);
   const { restore, dialog } = useRestore('history');
-  const running = useMutation({ mutationFn: rerun });
+  const { run, start } = useRerun(onRerun);
+  const running = run && !run.outcome;
   const request = entry?.request;
   return (
     <section aria-label="Call" className="flex min-w-0 flex-1 flex-col">
@@ -54,12 +68,12 @@ export function CallDetail({ row, onCompare, onRerun, onDeleted }: CallDetailPro
           <Button
             size="small"
             variant="primary"
-            disabled={!request || running.isPending}
-            onClick={() =>
-              restore(id, (restored) => running.mutateAsync(restored, { onSuccess: (added) => onRerun(added) }))
-            }
+            disabled={!request || running}
+            onClick={() => {
+              setPart('result');
+              restore(id, start);
+            }}
           >
-            {running.isPending && <Spinner size={12} />}
             Run again
           </Button>
           <Button
@@ -79,12 +93,17 @@ export function CallDetail({ row, onCompare, onRerun, onDeleted }: CallDetailPro
         </p>
         <Tabs label="Part of the call" options={PARTS} value={part} onChange={setPart} />
       </div>
-      <div className="flex min-h-0 flex-1 flex-col">
+      <div className="flex min-h-0 flex-1 flex-col px-4">
         {error && <Empty title={error.message} />}
         {!entry && !error && <Loading />}
         {entry && !request && <Empty title="Recorded without its arguments and result" />}
-        {request && part === 'result' && (
-          <ReplyView request={request} outcome={{ ms: row.ms, body: entry.reply, failure: entry.failure }} />
+        {part === 'result' && running && <Running run={run} trailing={null} />}
+        {request && part === 'result' && !running && (
+          <ReplyView
+            request={request}
+            onOpenResource={(name) => openInWorkbench({ server: row.server, method: 'resources/read', name })}
+            outcome={run?.outcome ?? { ms: row.ms, body: entry.reply, failure: entry.failure }}
+          />
         )}
         {request && part === 'arguments' && <DocumentViewer body={request.argumentsJson ?? '{}'} name="arguments" />}
       </div>

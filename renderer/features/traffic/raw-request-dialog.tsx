@@ -1,7 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { formatMs } from '../../../shared/format.ts';
-import { stringifyJson } from '../../../shared/json/exact.ts';
 import type { RawRequest } from '../../../shared/traffic/records.ts';
 import { Button } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
@@ -16,7 +15,7 @@ export function RawRequestDialog({ initial, onClose }: { initial: RawRequest; on
     mutationFn: () => invoke('traffic.send', { server, json }),
   });
   const failure = data?.failure ?? error;
-  const body = failure?.code === 'protocol' ? stringifyJson(failure.data) : data?.body;
+  const body = data?.body;
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
@@ -54,7 +53,7 @@ export function RawRequestDialog({ initial, onClose }: { initial: RawRequest; on
             </Notice>
           )}
           {body && (
-            <div className="min-h-0 flex-1">
+            <div className="min-h-0 flex-1 px-3">
               <DocumentViewer body={body} name="reply" />
             </div>
           )}

@@ -81,7 +81,7 @@ export function RowDetail({ row, restore, onEdit, onOpenInForm, onReplay, onClos
           in the server, a library or a wrapper script, and send it to stderr.
         </Notice>
       )}
-      <div className="min-h-0 flex-1">
+      <div className="min-h-0 flex-1 px-3">
         <Content row={row} side={side} />
       </div>
     </section>

@@ -36,7 +36,7 @@ interface ToolbarProps {
   filter: DockFilter;
   page?: TrafficPage;
   following: boolean;
-  onFollow: (follow: boolean) => void;
+  onFollow: () => void;
   onCompose: () => void;
   onCleared: () => void;
 }
@@ -81,12 +81,7 @@ export function Toolbar({ filter, page, following, onFollow, onCompose, onCleare
           aria-pressed={paused}
           onClick={() => set({ until: paused ? undefined : page?.newest })}
         />
-        <IconButton
-          icon={ArrowDownToLine}
-          label="Follow"
-          aria-pressed={following}
-          onClick={() => onFollow(!following)}
-        />
+        <IconButton icon={ArrowDownToLine} label="Follow" aria-pressed={following} onClick={onFollow} />
         <IconButton icon={SendHorizontal} label="Send a raw request" onClick={onCompose} />
         <IconButton
           icon={Download}

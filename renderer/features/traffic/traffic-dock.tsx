@@ -5,11 +5,11 @@ import { onDemand } from '../../components/on-demand.tsx';
 import { Empty } from '../../components/states.tsx';
 import { openInWorkbench } from '../workbench/open-in-workbench.ts';
 import { filterOf, useDockView } from './dock-view.ts';
-import { useRecorded } from './recorded.ts';
 import { StoreNotices } from './store-notices.tsx';
-import { type Position, rangeAt, Timeline } from './timeline.tsx';
+import { Timeline } from './timeline.tsx';
 import { Toolbar } from './toolbar.tsx';
 import { useRestore } from './use-restore.tsx';
+import { useTimeline } from './use-timeline.ts';
 
 const RowDetail = onDemand(async () => (await import('./row-detail.tsx')).RowDetail);
 const RawRequestDialog = onDemand(async () => (await import('./raw-request-dialog.tsx')).RawRequestDialog);
@@ -22,14 +22,7 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
   const [selected, select] = useState<TrafficRow>();
   const [draft, setDraft] = useState<RawRequest>();
   const { restore, dialog } = useRestore('traffic');
-
-  // A position means nothing in another list, which starts at its end.
-  const list = JSON.stringify({ ...filter, until: undefined });
-  const [moved, setMoved] = useState<{ list: string; position: Position }>();
-  const position = moved?.list === list ? moved.position : 'end';
-  const move = (to: Position): void => setMoved({ list, position: to });
-
-  const { data: page } = useRecorded('traffic.page', { filter, ...rangeAt(position) });
+  const { page, window, following, follow, stayAt } = useTimeline(filter);
   const isFiltered = filter.text !== '' || filter.group !== 'all' || filter.source !== undefined;
   const open = selected && (filter.server ?? selected.server) === selected.server ? selected : undefined;
   const openInForm = ({ id }: TrafficRow): void => restore(id, (request) => openInWorkbench(callOf(request)));
@@ -39,8 +32,8 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
       <Toolbar
         filter={filter}
         page={page}
-        following={position === 'end'}
-        onFollow={(follow) => move(follow ? 'end' : Math.max(0, (page?.total ?? 0) - 1))}
+        following={following}
+        onFollow={following ? () => stayAt(window.offset) : follow}
         onCompose={() => setDraft({ server, json: FIRST_RAW_REQUEST })}
         onCleared={() => select(undefined)}
       />
@@ -50,8 +43,8 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
         {page && page.total > 0 && (
           <Timeline
             page={page}
-            position={position}
-            onMove={move}
+            window={window}
+            stayAt={stayAt}
             selected={open?.id}
             onSelect={select}
             showServer={view.allServers}
@@ -65,7 +58,7 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
             restore={restore}
             onEdit={setDraft}
             onOpenInForm={openInForm}
-            onReplay={() => move('end')}
+            onReplay={follow}
             onClose={() => select(undefined)}
           />
         )}
