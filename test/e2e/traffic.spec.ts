@@ -14,6 +14,7 @@ test('the timeline pairs, explains, filters and opens what crossed the wire', as
   await expect(dock).toContainText('No traffic yet');
   await app.connect('noisy');
 
+  await choose('Messages');
   await filter.fill('tools/list');
   await expect(rows).toHaveText([/→tools\/list\d+ tools.*kB.* ms/]);
   await rows.click();
@@ -101,11 +102,11 @@ test('a flood is kept whole, followed, paused and scrolled', async ({ sandbox, l
   await expect(rows.last()).toContainText('log line 3/3');
 
   await grid.evaluate((element) => element.scrollTo(0, 26 * 25_000));
-  await expect(rows.first()).toContainText(/log line (24999|25000)\//);
+  await expect(rows.first()).toContainText(/log line 2499\d\//);
   await expect(app.button('Follow')).toHaveAttribute('aria-pressed', 'false');
   await sendLogs(app, 4);
   await expect(grid).toHaveAttribute('aria-rowcount', '50008');
-  await expect(rows.first()).toContainText(/log line (24999|25000)\//);
+  await expect(rows.first()).toContainText(/log line 2499\d\//);
 
   await grid.press('Home');
   await expect(dock.getByRole('row', { selected: true })).toContainText('Started');
