@@ -21,6 +21,9 @@ test('the timeline pairs, explains, filters and opens what crossed the wire', as
   await expect(details).toContainText('tools');
   await choose('Request');
   await expect(details).toContainText('jsonrpc');
+  await app.button('Enlarge').click();
+  await expect(app.page.getByRole('dialog', { name: 'tools/list' })).toContainText('jsonrpc');
+  await app.button('Close').click();
   await app.page.getByRole('grid').press('Escape');
   await expect(details).toBeHidden();
 

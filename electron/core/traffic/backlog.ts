@@ -1,16 +1,12 @@
 import { plural } from '../../../shared/format.ts';
 import { type Channel, type Entry, textOf } from './batch.ts';
 
-export const BATCH_ENTRIES = 2000;
-const BATCH_CHARACTERS = 8_000_000;
 /** Past this much unwritten text, logs and notifications are counted instead of held. */
 const MOST_CHARACTERS = 300_000_000;
 
-/** A call weighs nothing: its reply is on the wire too. So it is never parted from that reply, which it shares. */
 function weightOf(entry: Entry): number {
-  if (entry.kind === 'call') return 0;
-  if (entry.kind === 'message') return 200 + textOf(entry.body).length;
-  return 200 + (entry.kind === 'http' ? 0 : entry.text.length);
+  if (entry.kind === 'call' || entry.kind === 'http') return 200;
+  return 200 + (entry.kind === 'message' ? textOf(entry.body) : entry.text).length;
 }
 
 function isChatter(entry: Entry): boolean {
@@ -36,22 +32,16 @@ export class Backlog {
     this.characters += weightOf(entry);
   }
 
-  /** The oldest entries, few enough to copy to the writer without a noticeable pause. */
-  take(): Entry[] {
-    let count = 0;
-    let characters = 0;
-    for (const entry of this.entries) {
-      if (count === BATCH_ENTRIES || (characters > BATCH_CHARACTERS && entry.kind !== 'call')) break;
-      count++;
-      characters += weightOf(entry);
-    }
-    const taken = this.entries.splice(0, count);
-    this.characters -= characters;
+  /** Hands all entries to `write`. They count against the limit until it is done. */
+  drain(write: (entries: Entry[]) => Promise<void>): Promise<void> {
     for (const [channel, skipped] of this.skipped) {
       const text = `Not recorded: ${plural(skipped, 'log line')}, sent faster than the disk could take them.`;
       this.add({ at: Date.now(), channel, kind: 'process', text, failed: true });
     }
     this.skipped.clear();
-    return taken;
+    const entries = this.entries.splice(0);
+    if (entries.length === 0) return Promise.resolve();
+    const weight = entries.reduce((sum, entry) => sum + weightOf(entry), 0);
+    return write(entries).finally(() => (this.characters -= weight));
   }
 }

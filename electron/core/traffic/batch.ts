@@ -54,7 +54,7 @@ export type Entry = WireEntry | CallEntry;
 
 export interface Batch {
   entries: Entry[];
-  /** Every secret that the recorder knows; absent when the writer has them already. */
-  secrets?: KnownSecret[];
+  /** Every secret that the recorder knows. */
+  secrets: KnownSecret[];
   bodies: boolean;
 }

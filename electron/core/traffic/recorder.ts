@@ -5,7 +5,7 @@ import { type Failure, messageOf } from '../../../shared/errors.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import type { JsonRpcMessage } from '../../../shared/mcp/types.ts';
 import type { WireTap } from '../../../shared/traffic/wire-event.ts';
-import { BATCH_ENTRIES, Backlog } from './backlog.ts';
+import { Backlog } from './backlog.ts';
 import { type Batch, type Body, type Channel, type Entry, LARGE_TEXT, type MessageEntry } from './batch.ts';
 import { MASK } from './redactor.ts';
 import type { Store } from './store.ts';
@@ -41,6 +41,8 @@ export interface FinishedCall extends Omit<TapOptions, 'server'> {
 const WRITE_DELAY_MS = 20;
 /** A command that is done within this time writes for itself, and never pays for starting a thread. */
 const COMMAND_DELAY_MS = 1000;
+/** Few enough to copy to the thread without a noticeable pause. */
+const BATCH_ENTRIES = 1000;
 
 const now = (): number => performance.timeOrigin + performance.now();
 
@@ -76,7 +78,6 @@ export class Recorder extends EventEmitter<{ problem: [message: string] }> {
   /** References by value, for all servers: one server's secret may turn up in a call to another. */
   private readonly secrets = new Map<string, string>();
   private readonly unreadSecrets = new Set<readonly KnownSecret[]>();
-  private writerHasSecrets = false;
 
   constructor({ source, bodies = true }: RecorderOptions) {
     super();
@@ -123,7 +124,9 @@ export class Recorder extends EventEmitter<{ problem: [message: string] }> {
   flush(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
-    this.written = this.written.then(() => this.writeBacklog());
+    this.lastLarge = undefined;
+    const written = this.backlog.drain((entries) => this.write(entries));
+    this.written = this.written.then(() => written);
     return this.written;
   }
 
@@ -141,11 +144,10 @@ export class Recorder extends EventEmitter<{ problem: [message: string] }> {
   private enqueue(entry: Entry): void {
     this.backlog.add(entry);
     this.timer ??= setTimeout(() => this.writeInThread(), this.usesThread ? WRITE_DELAY_MS : COMMAND_DELAY_MS);
-    if (!this.usesThread && this.backlog.length >= BATCH_ENTRIES) this.writeInThread();
+    if (this.backlog.length >= BATCH_ENTRIES) this.writeInThread();
   }
 
   private writeInThread(): void {
-    if (!this.usesThread) this.writerHasSecrets = false;
     this.usesThread = true;
     void this.flush();
   }
@@ -156,42 +158,35 @@ export class Recorder extends EventEmitter<{ problem: [message: string] }> {
     if (token && !this.secrets.has(token)) this.addSecrets([{ value: token, reference: MASK }]);
   }
 
-  private nextBatch(): Batch {
+  private knownSecrets(): KnownSecret[] {
     for (const { value, reference } of [...this.unreadSecrets].flat()) {
-      const known = this.secrets.get(value);
-      if (known === reference || (known !== undefined && reference === MASK)) continue;
-      this.secrets.set(value, reference);
-      this.writerHasSecrets = false;
+      if (reference !== MASK || !this.secrets.has(value)) this.secrets.set(value, reference);
     }
     this.unreadSecrets.clear();
-    const secrets = this.writerHasSecrets
-      ? undefined
-      : Array.from(this.secrets, ([value, reference]) => ({ value, reference }));
-    this.writerHasSecrets = true;
-    this.lastLarge = undefined;
-    return { entries: this.backlog.take(), secrets, bodies: this.bodies };
+    return Array.from(this.secrets, ([value, reference]) => ({ value, reference }));
   }
 
-  /** What arrives meanwhile waits for its own timer, so that steady traffic is written in few transactions. */
-  private async writeBacklog(): Promise<void> {
-    for (let left = this.backlog.length; left > 0; ) {
-      const batch = this.nextBatch();
-      left -= batch.entries.length;
-      try {
-        const notice = this.usesThread
-          ? await this.thread.call('write', batch)
-          : (await this.openOwnStore()).write(batch);
-        this.problem = undefined;
-        if (notice) this.emit('problem', notice);
-      } catch (error) {
-        // A thread that failed is replaced by one that knows no secrets.
-        this.writerHasSecrets = false;
-        const known = this.problem;
-        this.problem = `Traffic and history are not being recorded. ${messageOf(error)}`;
-        if (this.problem !== known) this.emit('problem', this.problem);
-      }
-    }
+  /** Not async, which would hold the entries until they are written: the thread has its own, smaller copy. */
+  private write(entries: Entry[]): Promise<void> {
+    const batch = { entries, secrets: this.knownSecrets(), bodies: this.bodies };
+    const written = this.usesThread ? this.thread.call('write', batch) : this.writeHere(batch);
+    return written.then(this.onWritten, this.onFault);
   }
+
+  private async writeHere(batch: Batch): Promise<string | undefined> {
+    return (await this.openOwnStore()).write(batch);
+  }
+
+  private readonly onWritten = (notice?: string): void => {
+    this.problem = undefined;
+    if (notice) this.emit('problem', notice);
+  };
+
+  private readonly onFault = (error: unknown): void => {
+    const known = this.problem;
+    this.problem = `Traffic and history are not being recorded. ${messageOf(error)}`;
+    if (this.problem !== known) this.emit('problem', this.problem);
+  };
 
   private openOwnStore(): Promise<Store> {
     return (this.ownStore ??= import('./store.ts').then(({ Store }) => new Store(this.path)));

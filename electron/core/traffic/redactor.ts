@@ -105,7 +105,10 @@ export class Redactor {
 
   /** For prose, logs and URLs. OAuth codes and tokens are masked too, known or not. */
   text(text: string): string {
-    return CREDENTIALS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), this.replace(text).text);
+    const redacted = this.replace(text).text;
+    // Each of the patterns needs one of these, and most lines of a flood have none.
+    if (!/_token|client_|code[=_]|authorization/i.test(redacted)) return redacted;
+    return CREDENTIALS.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), redacted);
   }
 
   /** For JSON text, which stays valid, and is otherwise unchanged to the last character. */

@@ -14,6 +14,11 @@ export function storePath(): string {
   return dataPath('history.db');
 }
 
+function valueOf(reply: StoreReply): unknown {
+  if (reply.failure) throw new PatchbayError(reply.failure.code, reply.failure.message);
+  return reply.value;
+}
+
 /** A `Store` in a worker thread, which starts on first use and keeps the process alive only while it has work. */
 export class StoreThread {
   private worker?: Worker;
@@ -22,16 +27,16 @@ export class StoreThread {
 
   constructor(private readonly path: string) {}
 
-  async call<Method extends keyof Store>(
+  call<Method extends keyof Store>(
     method: Method,
     ...args: Parameters<Store[Method]>
   ): Promise<ReturnType<Store[Method]>> {
-    const worker = (this.worker ??= this.start());
-    worker.postMessage({ method, args } satisfies StoreRequest);
-    worker.ref();
-    const reply = await new Promise<StoreReply>((resolve) => this.waiting.push(resolve));
-    if (reply.failure) throw new PatchbayError(reply.failure.code, reply.failure.message);
-    return reply.value as ReturnType<Store[Method]>;
+    return new Promise<StoreReply>((resolve) => {
+      this.worker ??= this.start();
+      this.worker.postMessage({ method, args } satisfies StoreRequest);
+      this.worker.ref();
+      this.waiting.push(resolve);
+    }).then(valueOf) as Promise<ReturnType<Store[Method]>>;
   }
 
   async close(): Promise<void> {

@@ -37,7 +37,6 @@ export class Store {
 
   /** Returns a notice for the user if the file had to be replaced. */
   write(batch: Batch): string | undefined {
-    if (batch.secrets) this.writer.learn(batch.secrets);
     this.use((database) => this.writer.write(database, batch));
     this.use(prune);
     const notice = this.unreported;

@@ -1,6 +1,5 @@
 /** Redacts a recorder's batches and turns them into rows. */
 import { stripVTControlCharacters } from 'node:util';
-import type { KnownSecret } from '../../../shared/config/server-config.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import type { Origin, RowKind } from '../../../shared/traffic/records.ts';
 import type { HttpExchange } from '../../../shared/traffic/wire-event.ts';
@@ -40,14 +39,14 @@ const sizeOf = (body: Body): number => Buffer.byteLength(textOf(body));
 
 export class Writer {
   private redactor = new Redactor([]);
+  private secrets = '';
   private readonly unanswered = new Map<string, { id: number; at: number; method: string }>();
   private database?: Database;
 
-  learn(secrets: KnownSecret[]): void {
-    this.redactor = new Redactor(secrets);
-  }
-
   write(database: Database, batch: Batch): void {
+    const secrets = JSON.stringify(batch.secrets);
+    if (secrets !== this.secrets) this.redactor = new Redactor(batch.secrets);
+    this.secrets = secrets;
     if (database !== this.database) this.unanswered.clear();
     this.database = database;
     try {

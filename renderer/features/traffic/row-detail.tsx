@@ -1,10 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
-import { X } from 'lucide-react';
+import { Maximize2, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isCallMethod } from '../../../shared/traffic/recorded-call.ts';
 import type { RawRequest, TrafficRow } from '../../../shared/traffic/records.ts';
 import { Button, IconButton } from '../../components/button.tsx';
 import { Segmented } from '../../components/choices.tsx';
+import { cx } from '../../components/class-names.ts';
+import { Dialog } from '../../components/dialog.tsx';
 import { Empty, Loading, Notice } from '../../components/states.tsx';
 import { toast } from '../../components/toast.tsx';
 import { invoke } from '../../ipc.ts';
@@ -44,6 +46,7 @@ interface RowDetailProps {
 
 export function RowDetail({ row, restore, onEdit, onOpenInForm, onReplay, onClose }: RowDetailProps): ReactNode {
   const [side, setSide] = useState<Side>(row.kind === 'request' && row.ms !== undefined ? 'reply' : 'text');
+  const [enlarged, setEnlarged] = useState(false);
 
   async function replay(request: RawRequest): Promise<void> {
     onReplay();
@@ -51,13 +54,14 @@ export function RowDetail({ row, restore, onEdit, onOpenInForm, onReplay, onClos
     if (failure) toast(failure.message, { failed: true });
   }
 
+  const sides = row.kind === 'request' && <Segmented label="Side" options={SIDES} value={side} onChange={setSide} />;
   return (
-    <section aria-label="Traffic details" className="flex w-1/2 shrink-0 flex-col border-l">
+    <section aria-label="Traffic details" className="@container flex w-1/2 shrink-0 flex-col border-l">
       <div className="flex h-8 shrink-0 items-center gap-1 border-b pr-2 pl-3">
-        {row.kind === 'request' && (
-          <Segmented label="Side" className="mr-1" options={SIDES} value={side} onChange={setSide} />
-        )}
-        <h3 className="min-w-0 flex-1 truncate font-mono text-sm">{row.label}</h3>
+        {sides}
+        <h3 className={cx('min-w-0 flex-1 truncate font-mono text-sm', sides && '@max-lg:invisible pl-1')}>
+          {row.label}
+        </h3>
         {isOwnRequest(row) && (
           <>
             <Button variant="ghost" size="small" onClick={() => restore(row.id, replay)}>
@@ -73,6 +77,7 @@ export function RowDetail({ row, restore, onEdit, onOpenInForm, onReplay, onClos
             )}
           </>
         )}
+        <IconButton icon={Maximize2} label="Enlarge" onClick={() => setEnlarged(true)} />
         <IconButton icon={X} label="Close details" onClick={onClose} />
       </div>
       {row.kind === 'stdout' && !row.failed && (
@@ -81,9 +86,15 @@ export function RowDetail({ row, restore, onEdit, onOpenInForm, onReplay, onClos
           in the server, a library or a wrapper script, and send it to stderr.
         </Notice>
       )}
-      <div className="min-h-0 flex-1 px-3">
+      <div className="min-h-0 flex-1 overflow-hidden px-3">
         <Content row={row} side={side} />
       </div>
+      {enlarged && (
+        <Dialog title={row.label} size="large" onClose={() => setEnlarged(false)}>
+          {sides}
+          <Content row={row} side={side} />
+        </Dialog>
+      )}
     </section>
   );
 }

@@ -56,17 +56,21 @@ export function RowCells({ row, showServer, onOpenInForm }: RowCellsProps): Reac
   const unanswered = kind === 'request' ? <span className="text-muted">no reply</span> : undefined;
   return (
     <>
-      <Cell className="w-[90px] shrink-0 font-mono text-muted">{clockTime(row.at)}</Cell>
+      <Cell className="@max-lg:hidden w-[90px] shrink-0 font-mono text-muted">{clockTime(row.at)}</Cell>
       <Cell className="w-3 shrink-0 text-center text-muted">
         <Mark row={row} />
       </Cell>
       {showServer && <Cell className="w-[10%] max-w-28 shrink-0">{row.server}</Cell>}
-      <Cell className={cx('w-[22%] max-w-48 shrink-0 font-mono', row.failed && 'text-bad')}>{row.label}</Cell>
+      <Cell className={cx('w-[26%] max-w-44 shrink-0 font-mono', row.failed && 'text-bad')}>{row.label}</Cell>
       <Cell className="flex min-w-0 flex-1 items-center gap-2">
         <span className="truncate font-mono text-muted">
           {kind === 'stdout' && !row.failed ? `Not JSON-RPC: "${summary}". Logs belong on stderr.` : summary}
         </span>
-        {row.source !== 'window' && <Badge tone="accent">{sourceName(row.source)}</Badge>}
+        {row.source !== 'window' && (
+          <Badge tone="accent" className="@max-xl:hidden">
+            {sourceName(row.source)}
+          </Badge>
+        )}
       </Cell>
       <Cell className="@max-2xl:hidden w-14 shrink-0 text-right text-muted">{formatBytes(row.bytes)}</Cell>
       <Cell className="w-14 shrink-0 text-right">{ms === undefined ? unanswered : formatMs(ms)}</Cell>
