@@ -4,23 +4,40 @@ import { StoreThread, storePath } from '../core/traffic/store-thread.ts';
 import { send } from './events.ts';
 import { currentSession } from './session.ts';
 
-const POLL_MS = 100;
+/** Other processes write too, and only SQLite knows when they have committed. */
+const POLL_MS = 400;
+/** The least time between two announcements, which is what batches a flood. */
+const BATCH_MS = 60;
 
 export const reader = new StoreThread(storePath());
+const { recorder } = currentSession();
 
-/** Other processes write too, and only SQLite knows when they have committed. */
-async function announceChanges(): Promise<never> {
-  for (let announced = ''; ; ) {
-    const stored = await reader.call('revisions').catch(() => ({ traffic: '', history: '', status: 'unusable' }));
-    const revisions = { ...stored, status: `${stored.status} ${currentSession().recorder.problem}` };
-    const latest = JSON.stringify(revisions);
-    if (latest !== announced) send('traffic.changed', revisions);
-    announced = latest;
-    await sleep(stored.traffic ? POLL_MS : 20 * POLL_MS, undefined, { ref: false });
-  }
+let announced = '';
+let mayHaveChanged = false;
+/** Unset while a look is under way. */
+let poll: NodeJS.Timeout | undefined;
+
+async function look(): Promise<void> {
+  clearTimeout(poll);
+  poll = undefined;
+  mayHaveChanged = false;
+  const stored = await reader.call('revisions').catch(() => ({ traffic: '', history: '', status: 'unusable' }));
+  const revisions = { ...stored, status: `${stored.status} ${recorder.problem}` };
+  const latest = JSON.stringify(revisions);
+  if (latest !== announced) send('traffic.changed', revisions);
+  announced = latest;
+  await sleep(BATCH_MS, undefined, { ref: false });
+  poll = setTimeout(() => void look(), mayHaveChanged ? 0 : POLL_MS).unref();
 }
 
-void announceChanges();
+/** Tells the window of a change that this process made, without waiting for the next poll. */
+export function announceChange(): void {
+  mayHaveChanged = true;
+  if (poll) void look();
+}
+
+recorder.on('written', announceChange);
+void look();
 
 export function inWorkspace<Filter>(filter: Filter): Filter & { workspace: string } {
   return { ...filter, workspace: currentSession().workspace.path };

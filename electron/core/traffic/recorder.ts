@@ -60,7 +60,7 @@ function outline({ id, method, error, result }: JsonRpcMessage): Pick<MessageEnt
  * Records traffic and calls. Its methods only queue: redaction and SQLite run later, in another thread. Nothing that
  * goes wrong there reaches a call; it is emitted as a `problem`, once.
  */
-export class Recorder extends EventEmitter<{ problem: [message: string] }> {
+export class Recorder extends EventEmitter<{ problem: [message: string]; written: [] }> {
   /** May be changed once an agent has said who it is; it labels what is recorded from then on. */
   source: string;
   /** Why the last write failed. */
@@ -179,6 +179,7 @@ export class Recorder extends EventEmitter<{ problem: [message: string] }> {
 
   private readonly onWritten = (notice?: string): void => {
     this.problem = undefined;
+    this.emit('written');
     if (notice) this.emit('problem', notice);
   };
 

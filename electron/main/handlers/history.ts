@@ -1,7 +1,7 @@
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { toBody } from '../../core/documents/bodies.ts';
 import { currentSession } from '../session.ts';
-import { inWorkspace, reader } from '../traffic-reader.ts';
+import { announceChange, inWorkspace, reader } from '../traffic-reader.ts';
 
 export const handlers: Handlers<'history'> = {
   async search({ limit, ...filter }) {
@@ -14,6 +14,6 @@ export const handlers: Handlers<'history'> = {
     return { ...entry, reply: replyText && toBody(replyText) };
   },
 
-  delete: ({ id }) => reader.call('deleteCall', id),
-  clear: () => reader.call('clearHistory', currentSession().workspace.path),
+  delete: ({ id }) => reader.call('deleteCall', id).then(announceChange),
+  clear: () => reader.call('clearHistory', currentSession().workspace.path).then(announceChange),
 };

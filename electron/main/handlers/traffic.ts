@@ -6,7 +6,7 @@ import { toBody } from '../../core/documents/bodies.ts';
 import { restoreRequest, sendRaw } from '../../core/traffic/replay.ts';
 import { chooseSavePath } from '../dialogs.ts';
 import { currentSession } from '../session.ts';
-import { inWorkspace, reader } from '../traffic-reader.ts';
+import { announceChange, inWorkspace, reader } from '../traffic-reader.ts';
 
 export const handlers: Handlers<'traffic'> = {
   page: ({ filter, start, count }) => reader.call('trafficPage', inWorkspace(filter), start, count),
@@ -25,6 +25,7 @@ export const handlers: Handlers<'traffic'> = {
   async clear(scope) {
     await currentSession().recorder.flush();
     await reader.call('clearTraffic', inWorkspace(scope));
+    announceChange();
   },
 
   restore: async ({ from, id, given }) =>
@@ -47,6 +48,6 @@ export const handlers: Handlers<'traffic'> = {
     return { ...(await reader.call('status', workspace.path)), problem: recorder.problem };
   },
 
-  setLimit: ({ bytes }) => reader.call('setLimit', bytes),
-  dismissNotice: () => reader.call('dismissNotice'),
+  setLimit: ({ bytes }) => reader.call('setLimit', bytes).then(announceChange),
+  dismissNotice: () => reader.call('dismissNotice').then(announceChange),
 };

@@ -63,7 +63,8 @@ export function Timeline({ page, window, stayAt, selected, onSelect, ...cells }:
     >
       {rows.map((row, index) => (
         <div
-          key={row.id}
+          // Reused as rows pass through, which keeps a flood cheap to draw.
+          key={(from + index) % rows.length}
           id={`${id}${row.id}`}
           role="row"
           aria-rowindex={from + index + 1}

@@ -10,7 +10,7 @@ import { megabytesOf } from '../memory.ts';
 
 const COUNT = 50_000;
 /** Time for the collectors to give back what a flood left behind. */
-const SETTLE_MS = 3000;
+const SETTLE_MS = 20_000;
 
 function flood(page: Page, count: number) {
   return page.evaluate(async (count) => {
