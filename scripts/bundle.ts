@@ -34,10 +34,7 @@ export const BUNDLES: BuildOptions[] = [
     external: ['electron', 'libsql', '@napi-rs/keyring'],
     resolve: {
       mainFields: ['module', 'main'],
-      alias: {
-        '@modelcontextprotocol/client/_shims': resolve('scripts/stand-ins/client-sdk-shims.ts'),
-        'when-exit': resolve('scripts/stand-ins/when-exit.ts'),
-      },
+      alias: { '@modelcontextprotocol/client/_shims': resolve('electron/core/client/sdk-shims.ts') },
     },
     plugins: [lazyBuiltins],
     checks: { ineffectiveDynamicImport: false },

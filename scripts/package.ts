@@ -12,6 +12,8 @@ const { values } = parseArgs({ options: { archives: { type: 'boolean' } } });
 // Spares the download of electron-builder's own 7-Zip.
 const sevenZip = which.sync('7zz', { nothrow: true });
 if (sevenZip) process.env.ELECTRON_BUILDER_7ZIP_PATH ??= sevenZip;
+// The default, 9, takes many minutes.
+process.env.ELECTRON_BUILDER_COMPRESSION_LEVEL ??= '5';
 
 await runScript(async () => {
   const executable = await obtainElectron();

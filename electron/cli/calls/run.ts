@@ -1,13 +1,12 @@
-import { runInNewContext } from 'node:vm';
 import type { CallRequest } from '../../../shared/calls/call-request.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { sliceJson } from '../../../shared/json/scan.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { Progress, Tool } from '../../../shared/mcp/types.ts';
 import { suggestNames } from '../../../shared/near-names.ts';
-import type { Problem } from '../../../shared/schema/validate.ts';
 import { wireTextOf } from '../../core/client/wire-text.ts';
 import type { Pool } from '../../core/pool/pool.ts';
+import { withTimeLimit } from '../../core/time-limit.ts';
 import { EXIT_FAILED } from '../exit.ts';
 import type { GlobalOptions } from '../options.ts';
 import { note, oneLine, print, printJsonText, warn } from '../output.ts';
@@ -101,13 +100,8 @@ function describeProgress({ progress, total, message = '' }: Progress): string {
 async function checkOutput({ outputSchema }: Tool, { structuredContent }: JsonObject): Promise<void> {
   if (structuredContent === undefined) return warn('The tool has an outputSchema, but sent no structuredContent.');
   const { validate } = await import('../../../shared/schema/validate.ts');
-  let problems: Problem[];
-  try {
-    const check = (): Problem[] => validate(outputSchema, structuredContent);
-    problems = runInNewContext('check()', { check }, { timeout: CHECK_TIMEOUT_MS });
-  } catch {
-    return warn('The result was not checked against the outputSchema: that took too long.');
-  }
+  const problems = withTimeLimit(CHECK_TIMEOUT_MS, () => validate(outputSchema, structuredContent));
+  if (!problems) return warn('The result was not checked against the outputSchema: that took too long.');
   if (problems.length === 0) return;
   const lines = problems
     .slice(0, PROBLEMS_SHOWN)
