@@ -1,0 +1,21 @@
+import type { Agent } from '../../../../shared/agents/agent.ts';
+import type { JsonPath } from '../../../../shared/json/value.ts';
+
+/** Without a `value`, a removal. A list's index may be its length, which appends. */
+export interface Edit {
+  path: JsonPath;
+  value?: unknown;
+}
+
+export interface Syntax {
+  /** `undefined` for a text with no value. An error never quotes the text, which may hold secrets. */
+  parse(text: string): unknown;
+  /** Applies edits to valid text, in order. No byte outside their own ranges changes. */
+  edit(text: string, edits: Edit[]): string;
+}
+
+export async function loadSyntax(name: Agent['syntax']): Promise<Syntax> {
+  if (name === 'toml') return (await import('./toml.ts')).toml;
+  if (name === 'yaml') return (await import('./yaml.ts')).yaml;
+  return (await import('./json.ts')).json;
+}

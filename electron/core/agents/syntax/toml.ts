@@ -1,0 +1,135 @@
+import { parse as parseToml, TomlError } from 'smol-toml';
+import { PatchbayError } from '../../../../shared/errors.ts';
+import { isObject, type JsonObject, type JsonPath } from '../../../../shared/json/value.ts';
+import { insertLines, lineEnd, lineStart } from './lines.ts';
+import type { Edit, Syntax } from './syntax.ts';
+
+/** A table's header or a key with its value, as whole lines. */
+interface Statement {
+  /** From the root of the file. */
+  path: string[];
+  /** The path of the header that it stands under; for a header, its own. */
+  table: string[];
+  start: number;
+  end: number;
+  value?: { start: number; end: number };
+}
+
+const STRING = /"""(?:\\[\s\S]|[^\\])*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'/.source;
+const KEY = new RegExp(`(?:${STRING}|[\\w. \\t-])+`, 'y');
+const VALUE_TOKEN = new RegExp(`${STRING}|#.*|[^\\s"'#[\\]{}]+|[\\s\\S]`, 'y');
+const GAP = /(?:\s|#.*)*/y;
+
+function match(pattern: RegExp, text: string, at: number): string {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0] ?? '';
+}
+
+function keyPath(key: string): string[] {
+  const path: string[] = [];
+  for (let value: unknown = parseToml(`${key}=0`); isObject(value); value = Object.values(value)[0])
+    path.push(Object.keys(value)[0] as string);
+  return path;
+}
+
+function valueEnd(text: string, start: number): number {
+  let end = start;
+  for (let at = start, depth = 0; at < text.length && (depth > 0 || text[at] !== '\n'); ) {
+    const token = match(VALUE_TOKEN, text, at);
+    if (token === '[' || token === '{') depth++;
+    if (token === ']' || token === '}') depth--;
+    at += token.length;
+    if (!/^[\s#]/.test(token)) end = at;
+  }
+  return end;
+}
+
+function statementsOf(text: string): Statement[] {
+  const statements: Statement[] = [];
+  let table: string[] = [];
+  for (let at = match(GAP, text, 0).length; at < text.length; at += match(GAP, text, at).length) {
+    const start = lineStart(text, at);
+    const brackets = match(/\[*/y, text, at).length;
+    const key = match(KEY, text, at + brackets);
+    if (brackets > 0) {
+      table = keyPath(key);
+      at = lineEnd(text, at);
+      statements.push({ path: table, table, start, end: at });
+    } else {
+      const from = at + key.length + match(/=[ \t]*/y, text, at + key.length).length;
+      const value = { start: from, end: valueEnd(text, from) };
+      at = lineEnd(text, value.end);
+      statements.push({ path: [...table, ...keyPath(key)], table, start, end: at, value });
+    }
+  }
+  return statements;
+}
+
+const startsWith = (path: JsonPath, prefix: JsonPath): boolean => prefix.every((key, index) => path[index] === key);
+const isSame = (a: JsonPath, b: JsonPath): boolean => a.length === b.length && startsWith(a, b);
+
+/** JSON's escapes are all TOML's too, which only adds DEL to the characters that need one. */
+const quoted = (text: string): string => JSON.stringify(text).replaceAll('\x7f', '\\u007f');
+const keyText = (path: JsonPath): string => path.map(String).map((key) => (/^[\w-]+$/.test(key) ? key : quoted(key))).join('.');
+const pairs = (table: JsonObject): string[] => Object.entries(table).map(([key, value]) => `${keyText([key])} = ${inline(value)}`);
+
+function inline(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
+  if (isObject(value)) return `{ ${pairs(value).join(', ')} }`;
+  return typeof value === 'string' ? quoted(value) : String(value);
+}
+
+function remove(text: string, path: JsonPath): string {
+  const doomed = statementsOf(text).filter((statement) => startsWith(statement.path, path));
+  return doomed.reduceRight((edited, { start, end, value }) => {
+    // A header takes along the empty line that set it apart.
+    const before = value ? edited.slice(0, start) : edited.slice(0, start).replace(/(?<=\n)\r?\n$/, '');
+    return before + edited.slice(end);
+  }, text);
+}
+
+/** `path` is that of an entry, `[root, name]`, or of one of its keys. */
+function set(original: string, path: JsonPath, value: unknown): string {
+  const own = statementsOf(original).find((statement) => isSame(statement.path, path))?.value;
+  if (own) return original.slice(0, own.start) + inline(value) + original.slice(own.end);
+  const text = remove(original, path);
+  const statements = statementsOf(text);
+  if (path.length > 2) {
+    const parent = path.slice(0, -1);
+    const last = statements.findLast((it) => startsWith(it.path, parent) && it.table.length <= parent.length);
+    if (last) return insertLines(text, last.end, `${keyText(path.slice(last.table.length))} = ${inline(value)}\n`);
+    return insertLines(text, text.length, `\n[${keyText(parent)}]\n${keyText(path.slice(-1))} = ${inline(value)}\n`);
+  }
+  const at = statements.findLast(({ table }) => table[0] === path[0])?.end ?? text.length;
+  const lines = [`[${keyText(path)}]`, ...pairs(value as JsonObject), ''].join('\n');
+  return insertLines(text, at, text.trim() ? `\n${lines}` : lines);
+}
+
+function parse(text: string): JsonObject {
+  try {
+    return parseToml(text.replace(/^\uFEFF/, ''), { integersAsBigInt: 'asNeeded' });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const reason = (error.message.split('\n')[0] as string).replace('Invalid TOML document: ', '');
+    throw new PatchbayError('config', `Invalid TOML on line ${error.line}: ${reason}.`);
+  }
+}
+
+/** An inline table cannot be added to from outside, so one that holds the edit's place is written again. */
+function apply(text: string, { path, value }: Edit): string {
+  const holder = statementsOf(text).find((it) => it.value && it.path.length < path.length && startsWith(path, it.path));
+  if (!holder?.value) return value === undefined ? remove(text, path) : set(text, path, value);
+  const { start, end } = holder.value;
+  const { table } = parse(`table = ${text.slice(start, end)}`);
+  const changed = (old: unknown, [key, ...rest]: JsonPath): unknown => {
+    if (key === undefined) return value;
+    const members = { ...(old as JsonObject), [key]: changed((old as JsonObject | undefined)?.[key], rest) };
+    return Object.fromEntries(Object.entries(members).filter(([, member]) => member !== undefined));
+  };
+  if (holder.path.length === 1 && Object.keys(table as JsonObject).length > 0)
+    throw new PatchbayError('config', `Its servers are one inline table. Give each a [${keyText(holder.path)}.NAME] table first.`);
+  if (holder.path.length === 1) return set(remove(text, holder.path), path, value);
+  return text.slice(0, start) + inline(changed(table, path.slice(holder.path.length))) + text.slice(end);
+}
+
+export const toml: Syntax = { parse, edit: (text, edits) => edits.reduce(apply, text) };

@@ -1,0 +1,122 @@
+import { type Document, isCollection, isMap, isNode, isScalar, type Node, parseDocument, stringify, visit, type YAMLMap, type YAMLSeq } from 'yaml';
+import { PatchbayError } from '../../../../shared/errors.ts';
+import { stringifyJson } from '../../../../shared/json/exact.ts';
+import type { JsonPath } from '../../../../shared/json/value.ts';
+import { insertLines, lineEnd, lineStart, newlineOf } from './lines.ts';
+import type { Edit, Syntax } from './syntax.ts';
+
+type Key = JsonPath[number];
+type Collection = YAMLMap | YAMLSeq;
+
+/** A member of a map or an item of a list. `start` is at its key or its dash. */
+interface Item {
+  key: Key;
+  start: number;
+  end: number;
+  node: unknown;
+}
+
+/** Quoted wherever either YAML version would read anything but text, and never folded. */
+const STYLE = { compat: 'yaml-1.1', lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, aliasDuplicateObjects: false } as const;
+
+const rangeOf = (node: unknown): [number, number, number] => (node as Node).range as [number, number, number];
+const splice = (text: string, start: number, end: number, insert = ''): string => text.slice(0, start) + insert + text.slice(end);
+
+function read(text: string): Document {
+  // A BOM would count as a column of the first line.
+  const document = parseDocument(text.replace(/^\uFEFF/, '\n'), { keepSourceTokens: true, prettyErrors: false, merge: true });
+  const [error] = document.errors;
+  if (!error) return document;
+  const line = text.slice(0, error.pos[0]).split('\n').length;
+  throw new PatchbayError('config', `Invalid YAML on line ${line}: ${error.code.toLowerCase().replaceAll('_', ' ')}.`);
+}
+
+/** Where the last of a node's own text ends. A block's range also covers the comments that follow it. */
+function contentEnd(text: string, node: unknown): number {
+  if (isCollection(node) && !node.flow) return (itemsOf(text, node).at(-1) as Item).end;
+  return text.slice(0, rangeOf(node)[1]).trimEnd().length;
+}
+
+function itemsOf(text: string, collection: Collection): Item[] {
+  if (isMap(collection)) {
+    return collection.items.map(({ key, value }) => ({
+      key: isScalar(key) ? String(key.source) : '',
+      start: rangeOf(key)[0],
+      end: contentEnd(text, isNode(value) ? value : key),
+      node: value,
+    }));
+  }
+  const tokens = collection.srcToken?.type === 'block-seq' ? collection.srcToken.items : [];
+  const dashes = tokens.flatMap(({ start }) => start.filter(({ type }) => type === 'seq-item-ind'));
+  return collection.items.map((node, key) => ({ key, start: dashes[key]?.offset ?? rangeOf(node)[0], end: contentEnd(text, node), node }));
+}
+
+const nest = (path: JsonPath, value: unknown): unknown => path.reduceRight((inner, key) => (typeof key === 'number' ? [inner] : { [key]: inner }), value);
+const columnOf = (text: string, offset: number): number => offset - lineStart(text, offset);
+const block = (value: unknown, column: number): string => stringify(value, STYLE).replace(/^(?=[^\n])/gm, ' '.repeat(column));
+const flow = (path: JsonPath, value: unknown): string => stringifyJson(nest(path, value)).slice(1, -1);
+
+function removeItem(text: string, collection: Collection, items: Item[], index: number): string {
+  const [previous, item, next] = [items[index - 1], items[index] as Item, items[index + 1]];
+  if (collection.flow) {
+    const comma = /^\s*,[ \t]*/.exec(text.slice(item.end))?.[0] ?? '';
+    return splice(text, comma || !previous ? item.start : text.lastIndexOf(',', item.start), item.end + comma.length);
+  }
+  const start = lineStart(text, item.start);
+  // The first key of a list's item shares its line with the dash.
+  if (next && text.slice(start, item.start).trim()) return splice(text, item.start, next.start);
+  return splice(text, start, lineEnd(text, item.end));
+}
+
+/** Puts `value` at `path` in the place of the item's present value. The item's key and the comment beside it stay. */
+function replaceValue(text: string, item: Item, path: JsonPath, value: unknown): string {
+  const column = columnOf(text, item.start);
+  const lines = block(nest([item.key, ...path], value), column);
+  const isOneLine = !text.slice(item.start, item.end).includes('\n');
+  const end = lineEnd(text, item.end);
+  const comment = isOneLine ? text.slice(item.end, end).trimEnd() : '';
+  const written = lines.replace('\n', () => `${comment}\n`).slice(column);
+  return splice(text, item.start, end, written.replaceAll('\n', newlineOf(text)));
+}
+
+function editCollection(text: string, collection: Collection, [key, ...rest]: JsonPath, value: unknown): string {
+  const items = itemsOf(text, collection);
+  const index = items.findIndex((item) => item.key === key);
+  const [first, last, item] = [items[0], items.at(-1), items[index]];
+  if (!item) {
+    if (value === undefined) return text;
+    const path = [key as Key, ...rest];
+    if (first && last && !collection.flow) return insertLines(text, lineEnd(text, last.end), block(nest(path, value), columnOf(text, first.start)));
+    const at = last?.end ?? rangeOf(collection)[0] + 1;
+    return splice(text, at, at, (last ? ', ' : '') + flow(path, value));
+  }
+  const { node } = item;
+  if (rest.length > 0 && isCollection(node) && node.items.length > 0) {
+    const emptiesBlock = value === undefined && rest.length === 1 && node.items.length === 1 && !node.flow;
+    const edited = editCollection(text, node, rest, value);
+    if (!emptiesBlock || edited === text) return edited;
+    // A key with nothing under it would be null, which agents refuse.
+    const colon = edited.indexOf(':', item.start) + 1;
+    return splice(edited, colon, colon, isMap(node) ? ' {}' : ' []');
+  }
+  if (value === undefined) return rest.length > 0 ? text : removeItem(text, collection, items, index);
+  return collection.flow ? splice(text, item.start, item.end, flow([item.key, ...rest], value)) : replaceValue(text, item, rest, value);
+}
+
+function apply(text: string, { path, value }: Edit): string {
+  const { contents } = read(text);
+  return isCollection(contents) ? editCollection(text, contents, path, value) : insertLines(text, text.length, block(nest(path, value), 0));
+}
+
+/** A number that would be printed differently, such as `1.10` or `007`, stays as it was written. */
+function parse(text: string): unknown {
+  const document = read(text);
+  visit(document, {
+    Scalar(_key, scalar) {
+      if (typeof scalar.value === 'number' && String(scalar.value) !== scalar.source) scalar.value = scalar.source;
+    },
+  });
+  return document.toJS() ?? undefined;
+}
+
+export const yaml: Syntax = { parse, edit: (text, edits) => edits.reduce(apply, text) };

@@ -1,0 +1,16 @@
+import { type Agent, EVERY_FIELD } from '../agent.ts';
+
+export const cline: Agent = {
+  id: 'cline',
+name: 'Cline',
+files: { user: ['~/.cline/data/settings/cline_mcp_settings.json', '<App>/Code/User/globalStorage/saoudrizwan.claude-dev/settings/cline_mcp_settings.json'],
+ moved: ['$CLINE_MCP_SETTINGS_PATH', '$CLINE_DATA_DIR/settings/cline_mcp_settings.json', '$CLINE_DIR/data/settings/cline_mcp_settings.json'] },
+syntax: 'json', refuses: 'comments', root: 'mcpServers',
+transports: { stdio: {}, http: { type: 'streamableHttp' }, sse: { type: 'sse' } },
+untypedUrl: 'sse', signsIn: true, hasCwd: true, switch: 'disabled',
+timeouts: { idleTimeoutMs: { key: 'timeout', unit: 's' } },
+variables: { spelling: '${env:NAME}', fields: EVERY_FIELD, unset: 'text', checksUrlFirst: true },
+launch: { path: 'desktop', inherits: 'sdk' },
+restart: 'No restart is needed: Cline watches the file.',
+assumed: ['its command line expands variables as its extension does'],
+};

@@ -1,0 +1,17 @@
+import { type Agent, EVERY_FIELD } from '../agent.ts';
+
+export const gemini: Agent = {
+  id: 'gemini',
+name: 'Gemini CLI',
+files: { user: ['~/.gemini/settings.json'], project: ['.gemini/settings.json'] },
+syntax: 'json', refuses: 'trailing commas', root: 'mcpServers', disabledList: 'mcp.excluded',
+transports: { stdio: {}, http: { type: 'http' }, sse: { type: 'sse' } },
+untypedUrl: 'by-path', signsIn: true, hasCwd: true,
+timeouts: { idleTimeoutMs: { key: 'timeout', unit: 'ms' } },
+variables: { spelling: '${NAME}', fields: EVERY_FIELD, unset: 'empty', defaults: true, bare: true, escapes: ['env', 'headers'], mangles: /\$/ },
+// An underscore breaks its policy rules.
+names: { forbidden: /[^A-Za-z\d-]+/g },
+launch: { path: 'shell', inherits: 'all', withholds: /TOKEN|KEY|SECRET|AUTH|PASSW|CERT|CREDENTIAL/i,
+ drops: /^(?:ELECTRON_RUN_AS_NODE|NODE_OPTIONS|NODE_PATH|PYTHONPATH|CLASSPATH|LD_\w+|DYLD_\w+)$/, inProject: true, startupLimitMs: 600_000 },
+restart: 'Start Gemini CLI again, in a folder that you trust.',
+};

@@ -1,0 +1,14 @@
+import { type Agent, EVERY_FIELD } from '../agent.ts';
+
+export const vscode: Agent = {
+  id: 'vscode',
+name: 'VS Code',
+files: { user: ['<App>/Code/User/mcp.json', '<App>/Code/User/profiles/*/mcp.json'], project: ['.vscode/mcp.json'] },
+syntax: 'json', root: 'servers',
+transports: { stdio: { type: 'stdio' }, http: { type: 'http' }, sse: { type: 'sse' } },
+fallsBackToSse: true, signsIn: true, hasCwd: true,
+variables: { spelling: '${env:NAME}', fields: EVERY_FIELD, unset: 'empty', folders: ['workspaceFolder', 'userHome'] },
+launch: { path: 'desktop', inherits: 'all', inProject: true },
+restart: 'No restart is needed: VS Code watches the file.',
+assumed: ['an unset variable becomes empty text'],
+};

@@ -1,0 +1,14 @@
+import type { Agent } from '../agent.ts';
+
+export const windsurf: Agent = {
+  id: 'windsurf',
+name: 'Windsurf',
+files: { user: ['~/.codeium/windsurf/mcp_config.json', '~/.config/devin/mcp_config.json'], win32: ['~/.codeium/windsurf/mcp_config.json', '<App>/devin/mcp_config.json'] },
+syntax: 'json', root: 'mcpServers',
+transports: { stdio: {}, http: {}, sse: {} },
+untypedUrl: 'by-path', fallsBackToSse: true, keys: { url: 'serverUrl' }, switch: 'disabled',
+variables: { spelling: '${env:NAME}', fields: ['command', 'args', 'env', 'url', 'headers'], unset: 'empty' },
+launch: { path: 'desktop', inherits: 'sdk' },
+restart: 'Refresh the server list in Windsurf, or restart it.',
+assumed: ['its format is as others quote its documentation', 'a server inherits only a few variables'],
+};
