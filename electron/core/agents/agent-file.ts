@@ -1,0 +1,116 @@
+/** The entries of one file of one agent, and the edits of them. */
+import { isDeepStrictEqual } from 'node:util';
+import { type ParseError, parse } from 'jsonc-parser';
+import type { Agent } from '../../../shared/agents/agent.ts';
+import { valueAt } from '../../../shared/agents/read-entry.ts';
+import { looksLikeEntry } from '../../../shared/config/entry.ts';
+import { toStrict } from '../../../shared/config/jsonc.ts';
+import { messageOf, PatchbayError, toFailure } from '../../../shared/errors.ts';
+import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
+import { isObject, type JsonObject } from '../../../shared/json/value.ts';
+import { readTextFile } from '../config/text-file.ts';
+import { type Edit, loadSyntax, type Syntax } from './syntax/syntax.ts';
+
+/** The new entry under each name, or `undefined` to remove it. */
+export type Changes = Map<string, JsonObject | undefined>;
+
+function rootKeys({ root, nestedRoot, readsBareMap }: Agent, document: JsonObject): string[] {
+  const nested = nestedRoot && valueAt(document, [root, nestedRoot]);
+  if (nestedRoot && isObject(nested) && !looksLikeEntry(nested)) return [root, nestedRoot];
+  if (!readsBareMap || root in document) return [root];
+  if (isObject(document.servers) && !looksLikeEntry(document.servers)) return ['servers'];
+  return Object.values(document).some(looksLikeEntry) ? [] : [root];
+}
+
+function entriesIn(agent: Agent, servers: unknown): [string, unknown][] {
+  if (servers == null) return [];
+  if (!agent.isList && isObject(servers)) return Object.entries(servers);
+  if (agent.isList && Array.isArray(servers))
+    return servers.map((item, index) => [String(valueAt(item, ['name']) ?? valueAt(item, ['uses']) ?? index + 1), item]);
+  throw new PatchbayError('config', `"${agent.root}" must be ${agent.isList ? 'a list of servers' : 'a map from names to servers'}.`);
+}
+
+/** Parsers differ in their prototypes, and edits change the order of keys. */
+export function isSameValue(a: unknown, b: unknown): boolean {
+  const plain = (value: unknown): unknown => parseJson(stringifyJson([value]));
+  return isDeepStrictEqual(plain(a), plain(b));
+}
+
+export class AgentFile {
+  readonly document: JsonObject;
+  readonly entries: Map<string, unknown>;
+  private readonly root: string[];
+
+  private constructor(
+    readonly agent: Agent,
+    readonly path: string,
+    /** `undefined` if there is no such file. */
+    readonly text: string | undefined,
+    private readonly syntax: Syntax,
+  ) {
+    this.document = this.explained(() => {
+      const document = syntax.parse(text ?? '') ?? {};
+      if (isObject(document)) return document;
+      throw new PatchbayError('config', `It must hold an object with "${agent.root}" in it.`);
+    });
+    this.root = rootKeys(agent, this.document);
+    this.entries = new Map(this.explained(() => entriesIn(agent, valueAt(this.document, this.root))));
+  }
+
+  static async open(agent: Agent, path: string): Promise<AgentFile> {
+    return AgentFile.of(agent, path, await readTextFile(path));
+  }
+
+  /** `path` is only for messages. */
+  static async of(agent: Agent, path: string, text?: string): Promise<AgentFile> {
+    return new AgentFile(agent, path, text, await loadSyntax(agent.syntax));
+  }
+
+  /** The file as it would be. An edit that does not read back as intended is refused. */
+  with(changes: Changes): AgentFile {
+    if (changes.size === 0) return this;
+    const start = this.text?.trim() ? this.text : (this.agent.preamble ?? '');
+    const text = this.explained(() => this.syntax.edit(start, this.editsFor(changes)));
+    const edited = new AgentFile(this.agent, this.path, text, this.syntax);
+    const expected = new Map([...this.entries, ...changes]);
+    if ([...expected].every(([name, entry]) => isSameValue(edited.entries.get(name), entry))) return edited;
+    const fix = 'It may use anchors or merges there. Copy the entry into it yourself.';
+    throw new PatchbayError('config', `${this.path} cannot be edited without changing something else. ${fix}`);
+  }
+
+  /** Why the agent itself would refuse the file, which we can read. */
+  get objection(): string | undefined {
+    const { agent, text = '' } = this;
+    if (!agent.refuses || toStrict(text) === text) return undefined;
+    const errors: ParseError[] = [];
+    parse(text, errors, { disallowComments: agent.refuses === 'comments' });
+    if (errors.length === 0) return undefined;
+    const extras = `${agent.refuses === 'comments' ? 'comments, ' : ''}trailing commas or a byte order mark`;
+    return `${agent.name} refuses a file with ${extras}, as ${this.path} has. Remove them.`;
+  }
+
+  /** An entry that is there is edited key by key, so that the comments in it stay. */
+  private editsFor(changes: Changes): Edit[] {
+    const names = entriesIn(this.agent, valueAt(this.document, this.root)).map(([name]) => name);
+    return [...changes].flatMap(([name, entry]): Edit[] => {
+      const old = this.entries.get(name);
+      if (old === undefined && !entry) return [];
+      if (old === undefined) names.push(name);
+      const index = names.lastIndexOf(name);
+      const path = [...this.root, this.agent.isList ? index : name];
+      if (!entry) names.splice(index, 1);
+      if (!entry || !isObject(old)) return [{ path, value: entry }];
+      const keys = [...new Set([...Object.keys(entry), ...Object.keys(old)])];
+      return keys.filter((key) => !isSameValue(old[key], entry[key])).map((key) => ({ path: [...path, key], value: entry[key] }));
+    });
+  }
+
+  private explained<Result>(action: () => Result): Result {
+    try {
+      return action();
+    } catch (error) {
+      const { code } = toFailure(error);
+      throw new PatchbayError(code === 'internal' ? 'config' : code, `Cannot use ${this.path}. ${messageOf(error)}`, { cause: error });
+    }
+  }
+}

@@ -1,0 +1,142 @@
+/** Reads servers out of agents' files and pasted text, into our syntax. */
+import { existsSync } from 'node:fs';
+import { dirname, extname, resolve } from 'node:path';
+import type { Agent } from '../../../shared/agents/agent.ts';
+import { AGENTS, agentNamed, dialectOf } from '../../../shared/agents/agents.ts';
+import { keysLeftBehind, readAsWritten, valueAt } from '../../../shared/agents/read-entry.ts';
+import { looksLikeEntry } from '../../../shared/config/entry.ts';
+import { parsePaste } from '../../../shared/config/paste.ts';
+import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import { mapTexts, secretReference } from '../../../shared/config/variables.ts';
+import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import { isObject, type JsonObject } from '../../../shared/json/value.ts';
+import { readTextFile } from '../config/text-file.ts';
+import { AgentFile } from './agent-file.ts';
+import { filesOf, projectOf } from './locate.ts';
+
+/** An agent's user files and those of one project; any file; or pasted text. */
+export type ImportSource = { agent: string; project?: string } | { file: string } | { text: string };
+
+export interface FoundServer {
+  name: string;
+  /** Without one, the last note says why. */
+  config?: ServerConfig;
+  notes: string[];
+  file?: string;
+  /** Where its relative paths start, if anywhere. */
+  folder?: string;
+}
+
+export interface Found {
+  servers: FoundServer[];
+  notes: string[];
+}
+
+const FOREIGN_REFERENCE = /\$?\{file:[^{}]+\}|\$\{(?:config|command):[^{}]+\}/g;
+
+/** VS Code asks for an input once and keeps the answer to itself. */
+function translateInputs(config: ServerConfig, document: JsonObject, notes: string[]): ServerConfig {
+  const inputs: unknown = document.inputs ?? valueAt(document, ['mcp', 'inputs']);
+  const translate = (_reference: string, id: string): string => {
+    const input: unknown = Array.isArray(inputs) ? inputs.find((it) => valueAt(it, ['id']) === id) : undefined;
+    if (isObject(input) && typeof input.default === 'string' && !input.password) {
+      notes.push(`The input "${id}" became its default.`);
+      return input.default;
+    }
+    const name = id.replace(/[^\w.-]/g, '-');
+    notes.push(`The input "${id}" became a secret. Give its value with: patchbay secret set ${name}`);
+    return secretReference(name);
+  };
+  return mapTexts(config, (text) => {
+    for (const [reference] of text.matchAll(FOREIGN_REFERENCE)) notes.push(`Patchbay cannot fill in ${reference}. Replace it with a value or a secret.`);
+    return text.replace(/\$\{input:([^{}]+)\}/g, translate);
+  });
+}
+
+function readServer({ agent, document }: AgentFile, name: string, written: unknown, settings: unknown): FoundServer {
+  if (isObject(written) && !looksLikeEntry(written) && !isObject(written.command))
+    return { name, notes: [`It has no command or URL, so only ${agent.isNeutral ? 'its own agent' : agent.name} can run it.`] };
+  try {
+    const notes: string[] = [];
+    const config = translateInputs(readAsWritten(agent, written), document, notes);
+    const left = keysLeftBehind(agent, written as JsonObject, config);
+    if (left.length > 0) notes.push(`Not carried over: ${left.join(', ')}.`);
+    const off = agent.disabledList && valueAt(settings, agent.disabledList.split('.'));
+    return { name, config: Array.isArray(off) && off.includes(name) ? { ...config, disabled: true } : config, notes: [...new Set(notes)] };
+  } catch (error) {
+    return { name, notes: [messageOf(error)] };
+  }
+}
+
+export function serversInFile(file: AgentFile, folder?: string): FoundServer[] {
+  const { agent, document, entries, path } = file;
+  const own = Array.from(entries, ([name, written]) => ({ ...readServer(file, name, written, document), file: path, folder }));
+  const projects = agent.projectsKey && document[agent.projectsKey];
+  const local = Object.entries(isObject(projects) ? projects : {}).flatMap(([project, settings]) => {
+    const servers = valueAt(settings, [agent.root]);
+    return Object.entries(isObject(servers) ? servers : {}).map(([name, written]) => {
+      const server = readServer(file, name, written, settings);
+      return { ...server, notes: [`It belongs to the project ${project}.`, ...server.notes], file: path, folder: project };
+    });
+  });
+  return [...own, ...local];
+}
+
+/** The dialect of a text that is not at any agent's path, from its syntax and its keys. */
+function guessAgent(text: string, extension = ''): Agent {
+  const isJson = /^\.jsonc?$/.test(extension) || /^\s*(?:\{|\/[/*])/.test(text);
+  if (!isJson && (extension === '.toml' || /^\s*\[mcp_servers\b/m.test(text))) return agentNamed('codex');
+  if (!isJson && /^\s*extensions:/m.test(text)) return agentNamed('goose');
+  if (!isJson && (/^\.ya?ml$/.test(extension) || /^\s*mcpServers:/m.test(text))) return agentNamed('continue');
+  const has = (key: string): boolean => new RegExp(`"${key}"\\s*:`).test(text);
+  if (has('context_servers')) return agentNamed('zed');
+  if (has('mcpServers')) return agentNamed(has('projects') ? 'claude-code' : 'json');
+  // VS Code's settings.json holds its servers where newer opencode files do.
+  if (has('mcp')) return agentNamed('opencode');
+  return agentNamed(has('servers') ? 'vscode' : 'json');
+}
+
+async function readFile(given: string): Promise<Found> {
+  const path = resolve(given);
+  const text = await readTextFile(path);
+  if (text === undefined) throw new PatchbayError('usage', `${path} does not exist.`);
+  const owner = AGENTS.find((agent) => filesOf(agent).includes(path) || projectOf(agent, path));
+  const agent = owner ? dialectOf(owner, path) : guessAgent(text, extname(path).toLowerCase());
+  const file = await AgentFile.of({ ...agent, readsBareMap: agent.syntax === 'json' && !agent.projectsKey ? true : undefined }, path, text);
+  const folder = owner ? projectOf(owner, path) : dirname(path);
+  return { servers: serversInFile(file, folder), notes: [] };
+}
+
+/** One unreadable file does not hide the servers of the others. */
+async function readAgent(agent: Agent, project?: string): Promise<Found> {
+  const places = [undefined, ...(project ? [project] : [])].flatMap((folder) => filesOf(agent, folder).map((path) => ({ path, folder })));
+  const present = places.filter(({ path }, index) => existsSync(path) && places.findIndex((it) => it.path === path) === index);
+  if (present.length === 0) {
+    const tried = places.length > 0 ? `Looked for ${places.map(({ path }) => path).join(', ')}.` : 'Name the file to import.';
+    throw new PatchbayError('usage', `No file of ${agent.name} was found. ${tried}`);
+  }
+  const found: Found = { servers: [], notes: [] };
+  for (const { path, folder } of present) {
+    try {
+      found.servers.push(...serversInFile(await AgentFile.open(dialectOf(agent, path), path), folder));
+    } catch (error) {
+      if (found.notes.push(messageOf(error)) === present.length) throw error;
+    }
+  }
+  return found;
+}
+
+async function readText(text: string): Promise<Found> {
+  const agent = guessAgent(text);
+  if (agent.syntax !== 'json') {
+    const body = /^```.*\n([\s\S]*?)^```/m.exec(text)?.[1] ?? text;
+    return { servers: serversInFile(await AgentFile.of(agent, 'the pasted text', body)).map(({ file: _file, ...server }) => server), notes: [] };
+  }
+  const { servers, notes } = parsePaste(text);
+  return { servers: servers.map((server) => ({ ...server, notes: [] })), notes };
+}
+
+export function readSource(source: ImportSource): Promise<Found> {
+  if ('agent' in source) return readAgent(agentNamed(source.agent), source.project);
+  return 'file' in source ? readFile(source.file) : readText(source.text);
+}

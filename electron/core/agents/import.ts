@@ -1,0 +1,94 @@
+/** From the servers that a source holds to new entries of the workspace. Importing starts nothing. */
+import { dirname } from 'node:path';
+import type { ImportedServer, ImportPreview } from '../../../shared/agents/exchange.ts';
+import { freeName, suggestSecretName } from '../../../shared/config/secret-names.ts';
+import { findSecrets, replaceSecrets } from '../../../shared/config/secrets.ts';
+import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import { addEntry } from '../../../shared/config/server-edits.ts';
+import { secretReference, textsOf } from '../../../shared/config/variables.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { storeSecrets } from '../config/store-secrets.ts';
+import { readTextFile } from '../config/text-file.ts';
+import { Workspace } from '../config/workspace.ts';
+import { bridgedItem } from './bridge.ts';
+import type { Found, FoundServer } from './import-sources.ts';
+import { anchored } from './relocate.ts';
+import { identityOf } from './same-server.ts';
+import { isSameFile } from './target.ts';
+import { type Write, writeWithBackup } from './writes.ts';
+
+/** Its configs still hold their secrets, so only `previewOf` it may be shown. */
+export type ImportPlan = ImportPreview;
+
+/** A bridge stands for the server that it serves, in whichever workspace that is. */
+async function unbridged(server: FoundServer): Promise<FoundServer> {
+  const item = server.config && bridgedItem(server.config);
+  if (!item) return server;
+  const { file, name } = server;
+  if (item.kind === 'toolset') return { name, file, notes: [`It is Patchbay's own entry for the toolset "${item.name}" of ${item.workspace}.`] };
+  try {
+    const config = (await Workspace.open(item.workspace)).server(item.name);
+    return { name: item.name, config, file, folder: dirname(item.workspace), notes: [`It is Patchbay's own entry for this server of ${item.workspace}.`] };
+  } catch (error) {
+    return { name, file, notes: [`It is Patchbay's own entry for a server that is gone. ${messageOf(error)}`] };
+  }
+}
+
+export async function planImport(workspace: Workspace, found: Found): Promise<ImportPlan> {
+  workspace.assertReadable();
+  const home = dirname(workspace.path);
+  const taken = new Set(workspace.snapshot.servers.map(({ name }) => name));
+  const known: { identity: string; name: string; isNew?: true }[] = [];
+  for (const { name, config } of workspace.snapshot.servers) if (config) known.push({ name, identity: await identityOf(config, home) });
+
+  const servers: ImportedServer[] = [];
+  for (const server of found.servers) {
+    const { folder, config: written, file, notes, name: given } = await unbridged(server);
+    if (!written) {
+      servers.push({ name: given, status: 'skipped', notes, file });
+      continue;
+    }
+    const config = folder && !isSameFile(folder, home) ? anchored(written, folder) : written;
+    const identity = await identityOf(config, home);
+    const twins = known.filter((it) => it.identity === identity);
+    // Two names for one server in the same source are the user's wish.
+    const twin = twins.find((it) => it.name === given) ?? twins.find((it) => !it.isNew);
+    if (twin?.isNew) continue;
+    if (twin) {
+      servers.push({ name: twin.name, config, status: 'known', notes: twin.name === given ? [] : [`It is called "${given}" there.`], file });
+      continue;
+    }
+    const name = freeName(given.replace(/\p{Cc}/gu, ' ').trim() || 'server', (candidate) => taken.has(candidate));
+    if (name !== given) notes.push(`Renamed from "${given}", which names a different server here.`);
+    if (!folder && textsOf(config).some(({ text }) => text.includes('${workspaceFolder')))
+      notes.push(`\${workspaceFolder} now means ${home}.`);
+    taken.add(name);
+    known.push({ name, identity, isNew: true });
+    servers.push({ name, config, status: 'new', notes, file });
+  }
+  return { servers, notes: found.notes };
+}
+
+/** With the references that a write would put in the place of literal secrets. Nothing is stored. */
+export function previewOf(plan: ImportPlan): ImportPreview {
+  const hide = (server: ImportedServer): ImportedServer => {
+    if (!server.config) return server;
+    const labels = new Set(server.status === 'new' ? findSecrets(server.config).map(({ label }) => label) : []);
+    const config = replaceSecrets(server.config, ({ label }) => secretReference(suggestSecretName(server.name, label)));
+    const moved = labels.size > 0 ? [`Goes to the secret store: ${[...labels].join(', ')}.`] : [];
+    return { ...server, config, notes: [...moved, ...server.notes] };
+  };
+  return { ...plan, servers: plan.servers.map(hide) };
+}
+
+/** Adds the plan's new servers, or those of them that are named, all or none. Gives nothing if there are none. */
+export async function writeImport(workspace: Workspace, plan: ImportPlan, names?: string[]): Promise<Write | undefined> {
+  const chosen = plan.servers.filter(({ name, status }) => status === 'new' && (names?.includes(name) ?? true));
+  if (chosen.length === 0) return undefined;
+  const before = await readTextFile(workspace.path);
+  let text = before ?? '';
+  for (const { name, config } of chosen) text = addEntry(text, await storeSecrets({ name, config: config as ServerConfig }));
+  const write = await writeWithBackup(workspace.path, before, text, 'the import');
+  await workspace.reload();
+  return write;
+}

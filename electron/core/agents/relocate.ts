@@ -1,0 +1,138 @@
+/** Makes a server's paths and command independent of where Patchbay would start it. */
+import { existsSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import which from 'which';
+import type { ServerConfig, StdioServerConfig } from '../../../shared/config/server-config.ts';
+import { mapTexts } from '../../../shared/config/variables.ts';
+import { prepareLaunch } from '../client/launch.ts';
+import { agentEnvironment } from './environment.ts';
+import type { Target } from './target.ts';
+
+/** Their arguments name paths on another machine or in a container. */
+const RUNS_ELSEWHERE = /^(?:docker|podman|nerdctl|kubectl|ssh|wsl)$/;
+
+/** Commands that look for a project in the folder where they start. */
+const PROJECT_FILES: [command: RegExp, files: string[]][] = [
+  [/^(?:npm|pnpm|yarn|bun|deno)$/, ['package.json', 'deno.json']],
+  [/^(?:uv|poetry|pdm|hatch|pipenv)$/, ['pyproject.toml', 'Pipfile', '.venv']],
+  [/^(?:cargo|go|make|mvn|gradle)$/, ['Cargo.toml', 'go.mod', 'Makefile', 'pom.xml', 'build.gradle']],
+];
+
+const FOLDER_REFERENCE = /\$\{(?:env:)?(workspaceFolder|workspaceFolderBasename|userHome|pathSeparator|\/)\}/g;
+const DOTTED = /(?:^|[\s=:])\.{1,2}(?:$|[\\/:\s])/;
+
+const programOf = (command: string): string => basename(command).replace(/\.(?:exe|cmd)$/i, '');
+const isRelativePath = (command: string): boolean => /^[^\s\\/$]+[\\/]/.test(command) && !isAbsolute(command);
+/** What follows `--option=`, or the whole word. */
+export const operandOf = (word: string): string => word.replace(/^--?[\w-]+=/, '');
+
+/** With the folders that only Patchbay knows, and `~`, written out. */
+function withFoldersFilled(config: ServerConfig, folder: string): ServerConfig {
+  const values: Record<string, string> = { workspaceFolder: folder, workspaceFolderBasename: basename(folder), userHome: homedir() };
+  return mapTexts(config, (text, [field]) => {
+    const filled = text.replace(FOLDER_REFERENCE, (_, name: string) => values[name] ?? sep);
+    return field === 'headers' || field === 'oauth' ? filled : filled.replace(/^~(?=$|[\\/])/, homedir);
+  });
+}
+
+function isLocal(word: string, folder: string): boolean {
+  return word !== '' && !isAbsolute(word) && existsSync(join(folder, word));
+}
+
+/** Whether the server, as far as its entry shows, would behave differently if it started in another folder. */
+function usesFolder({ command, args, env }: StdioServerConfig, folder: string): boolean {
+  const program = programOf(command);
+  const operands = args.map(operandOf);
+  const modules = operands.flatMap((word, index) => (args[index - 1] === '-m' ? [word.split('.')[0] as string, `${word}.py`] : []));
+  const packages = /^(?:npx|bunx|node)$/.test(program) ? operands.filter(Boolean).flatMap((word) => [`node_modules/.bin/${word}`, `node_modules/${word}`]) : [];
+  const projectFiles = PROJECT_FILES.find(([pattern]) => pattern.test(program))?.[1] ?? [];
+  const scriptWords = /^(?:\w*sh|cmd)$/.test(program) ? args.flatMap((arg) => arg.split(/\s+/)) : [];
+  const values = [...operands, ...Object.values(env)];
+  const words = [...values, ...modules, ...packages, ...projectFiles, ...scriptWords];
+  return values.some((value) => DOTTED.test(value)) || words.some((word) => isLocal(word, folder));
+}
+
+/** Only what is beyond doubt a path: a bare word such as `build` may be a subcommand that a folder happens to share its name with. */
+function withAbsolutePaths(config: StdioServerConfig, folder: string): StdioServerConfig {
+  if (RUNS_ELSEWHERE.test(programOf(config.command))) return config;
+  const absolute = (word: string): string => {
+    const operand = operandOf(word);
+    const isPath = isLocal(operand, folder) ? /[\\/.]/.test(operand) : /^\.{1,2}[\\/][^\s:]*$/.test(operand);
+    return isPath ? word.slice(0, word.length - operand.length) + resolve(folder, operand) : word;
+  };
+  const env = Object.fromEntries(Object.entries(config.env).map(([name, value]) => [name, absolute(value)]));
+  return { ...config, args: config.args.map(absolute), env };
+}
+
+/** The same server with its relative paths tied to `folder`: its `cwd` is absolute, and is set if anything depends on it. */
+export function anchored(written: ServerConfig, folder: string): ServerConfig {
+  const config = withFoldersFilled(written, folder);
+  if (config.type !== 'stdio') return config.caFile && !config.caFile.startsWith('$') ? { ...config, caFile: resolve(folder, config.caFile) } : config;
+  const command = isRelativePath(config.command) ? resolve(folder, config.command) : config.command;
+  if (config.cwd?.startsWith('${')) return { ...config, command };
+  const needsFolder = config.cwd !== undefined || usesFolder(config, folder);
+  return { ...config, command, ...(needsFolder && { cwd: resolve(folder, config.cwd ?? '.') }) };
+}
+
+/** The program that a script's first line asks `env` to find. */
+async function interpreterOf(executable: string): Promise<string | undefined> {
+  const file = await open(executable).catch(() => undefined);
+  const start = await file?.read(Buffer.alloc(200), 0, 200, 0).catch(() => undefined);
+  await file?.close();
+  return /^#!\s*\S*\/env\s+(?:-S\s+)?(\S+)/.exec(start?.buffer.toString() ?? '')?.[1];
+}
+
+/** The command as a full path, and a PATH if the agent's would not lead to its interpreter, as npx needs node. */
+async function withFullCommand(config: StdioServerConfig, { agent }: Target, notes: string[]): Promise<StdioServerConfig> {
+  if (config.command.includes('${') || Object.hasOwn(config.env, 'PATH')) return config;
+  const launch = await prepareLaunch({ ...config, cwd: undefined }).catch(() => undefined);
+  if (!launch) {
+    notes.push('Its command was not found on this computer, so it is written as it is.');
+    return config;
+  }
+  const { executable, env } = launch;
+  // A batch file cannot be started without the shell.
+  if (/\.(?:cmd|bat)$/i.test(executable)) return { ...config, command: 'cmd', args: ['/d', '/c', 'call', executable, ...config.args] };
+  const interpreter = await interpreterOf(executable);
+  const { PATH } = await agentEnvironment(agent);
+  const find = (path?: string): string | null => (interpreter ? which.sync(interpreter, { path, nothrow: true }) : null);
+  const ours = find(env.PATH);
+  if (!ours || ours === find(PATH)) return { ...config, command: executable };
+  return { ...config, command: executable, env: { ...config.env, PATH: `${dirname(ours)}${delimiter}${PATH}` } };
+}
+
+/** Paths in the project, and in the home folder, as every clone of the project would spell them. */
+function portable(config: StdioServerConfig, { agent }: Target, project: string): StdioServerConfig {
+  const folders = agent.variables?.folders ?? [];
+  const staysInProject = agent.launch.inProject && (config.cwd ?? project) === project;
+  const respell = (word: string, isCwd: boolean): string => {
+    const operand = operandOf(word);
+    const below = (folder: string, symbol: string): string | undefined =>
+      operand === folder || operand.startsWith(folder + sep) ? [symbol, ...relative(folder, operand).split(sep).filter(Boolean)].join('/') : undefined;
+    const spelled =
+      (folders.includes('workspaceFolder') && below(project, '${workspaceFolder}')) ||
+      ((isCwd ? agent.launch.inProject : staysInProject) && below(project, '.')) ||
+      (folders.includes('userHome') && below(homedir(), '${userHome}'));
+    return spelled ? word.slice(0, word.length - operand.length) + spelled : word;
+  };
+  const { cwd: _cwd, ...withoutCwd } = config;
+  return mapTexts(staysInProject ? withoutCwd : config, (text, [field]) => respell(text, field === 'cwd')) as StdioServerConfig;
+}
+
+/** The server as it must be written for this target. A `cwd` is left only where nothing else would do, or it costs nothing. */
+export async function relocate(written: ServerConfig, folder: string, target: Target, notes: string[]): Promise<ServerConfig> {
+  let config = anchored(written, folder);
+  if (config.type !== 'stdio' || written.type !== 'stdio') return config;
+  const { agent, project } = target;
+  const { cwd } = config;
+  const startsThere = agent.launch.inProject && project === cwd;
+  if (cwd && isAbsolute(cwd) && !startsThere && (!agent.hasCwd || agent.isNeutral)) {
+    const { cwd: _cwd, ...absolute } = withAbsolutePaths(config, cwd);
+    const keepsCwd = agent.hasCwd || written.cwd !== undefined || usesFolder(absolute, cwd);
+    config = keepsCwd ? { ...absolute, cwd } : absolute;
+  }
+  if (project) return portable(config, target, project);
+  return agent.isNeutral ? config : withFullCommand(config, target, notes);
+}

@@ -1,0 +1,36 @@
+/** Recognises a server however an agent, or an export, has spelled it. */
+import { existsSync } from 'node:fs';
+import { basename, isAbsolute, resolve } from 'node:path';
+import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import { mapTexts, referencesIn, textsOf } from '../../../shared/config/variables.ts';
+import { secretStore } from '../config/secret-store.ts';
+import { anchored, operandOf } from './relocate.ts';
+
+/** With the values of the secrets that are stored. */
+export async function withSecretValues(config: ServerConfig): Promise<ServerConfig> {
+  const values = new Map<string, string | undefined>();
+  for (const { kind, name, text } of textsOf(config).flatMap((it) => referencesIn(it.text)))
+    if (kind === 'secret') values.set(text, await secretStore.get(name));
+  return mapTexts(config, (text) => text.replace(/\$\{secret:[^{}]+\}/g, (reference) => values.get(reference) ?? reference));
+}
+
+const sorted = (map: Record<string, string>): [string, string][] => Object.entries(map).sort(([a], [b]) => (a < b ? -1 : 1));
+
+/** Equal for two spellings of one server: what is started or reached, with which values. Its paths start at `folder`. */
+export async function identityOf(written: ServerConfig, folder: string): Promise<string> {
+  const filled = await withSecretValues(written).catch(() => written);
+  const config = anchored(mapTexts(filled, (text) => text.replaceAll('${env:', '${')), folder);
+  if (config.type !== 'stdio') return JSON.stringify([config.url, sorted(config.headers)]);
+  const { PATH: _path, ...env } = config.env;
+  const start = config.cwd ?? folder;
+  const place = (word: string): string => {
+    const operand = operandOf(word);
+    const path = resolve(start, operand);
+    const isPath = /^\.{1,2}[\\/]/.test(operand) || (/[\\/.]/.test(operand) && existsSync(path));
+    return isPath ? word.slice(0, -operand.length) + path : word;
+  };
+  const isInstalled = !isAbsolute(config.command) || /[\\/](?:s?bin|shims)[\\/][^\\/]+$/.test(config.command);
+  const command = isInstalled && !config.command.startsWith(folder) ? basename(config.command) : config.command;
+  const cwd = written.type === 'stdio' && written.cwd && start !== folder ? start : undefined;
+  return JSON.stringify([command, cwd, config.args.map(place), sorted(env).map(([name, value]) => [name, place(value)])]);
+}

@@ -1,0 +1,83 @@
+/** How an entry of an agent's file stands to the one that would be written, and what of it survives a write. */
+import { dirname } from 'node:path';
+import type { Agent } from '../../../shared/agents/agent.ts';
+import type { SyncState } from '../../../shared/agents/exchange.ts';
+import { mappedKeys, readAsWritten } from '../../../shared/agents/read-entry.ts';
+import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import { stringifyJson } from '../../../shared/json/exact.ts';
+import { isObject, type JsonObject } from '../../../shared/json/value.ts';
+import type { Workspace } from '../config/workspace.ts';
+import { StateFile } from '../state-file.ts';
+import { isSameValue } from './agent-file.ts';
+import { identityOf } from './same-server.ts';
+import type { Target } from './target.ts';
+import { revisionOf } from './writes.ts';
+
+/** An entry that a workspace wrote. Its earlier forms count too, since an undo brings one back. */
+interface Exported {
+  workspace: string;
+  file: string;
+  key: string;
+  fingerprints: string[];
+}
+
+const KEPT_FORMS = 20;
+const ledger = new StateFile<Exported[]>('exports.json', 1, []);
+
+/** `undefined` for what is no valid server. */
+export function serverIn(agent: Agent, written: unknown): ServerConfig | undefined {
+  try {
+    return readAsWritten(agent, written);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Agents add timeouts and sign-in state to entries by themselves. */
+function fingerprintOf(agent: Agent, written: unknown): string {
+  const config = serverIn(agent, written);
+  return revisionOf(stringifyJson({ ...config, startupTimeoutMs: undefined, idleTimeoutMs: undefined, oauth: undefined }));
+}
+
+const isRecordOf = (workspace: Workspace, { file }: Target, key: string) => (record: Exported): boolean =>
+  record.workspace === workspace.path && record.file === file.path && record.key === key;
+
+export function rememberExport(workspace: Workspace, target: Target, entries: [key: string, entry: JsonObject][]): void {
+  ledger.update((records) =>
+    entries.reduce((updated, [key, entry]) => {
+      const isOurs = isRecordOf(workspace, target, key);
+      const fingerprints = [...new Set([...(updated.find(isOurs)?.fingerprints ?? []), fingerprintOf(target.agent, entry)])].slice(-KEPT_FORMS);
+      return [...updated.filter((record) => !isOurs(record)), { workspace: workspace.path, file: target.file.path, key, fingerprints }];
+    }, records),
+  );
+}
+
+/** `source` is the workspace's server, where the entry stands for one. */
+export async function syncState(workspace: Workspace, target: Target, key: string, entry: JsonObject, source?: ServerConfig): Promise<SyncState> {
+  const { agent, file, project } = target;
+  if (!file.entries.has(key)) return 'missing';
+  const written = file.entries.get(key);
+  const there = serverIn(agent, written);
+  if (there && isSameValue(there, serverIn(agent, updatedEntry(agent, written, entry)))) return 'synced';
+  const record = ledger.read().find(isRecordOf(workspace, target, key));
+  if (record?.fingerprints.includes(fingerprintOf(agent, written))) return 'outdated';
+  const folder = dirname(workspace.path);
+  const isSameServer = there && source && Boolean(there.disabled) === Boolean(source.disabled) && (await identityOf(there, project ?? folder)) === (await identityOf(source, folder));
+  if (isSameServer) return 'outdated';
+  return record ? 'changed' : 'taken';
+}
+
+/** `entry`, with the settings that only the agent knows, such as approvals. Those of another transport would be errors. */
+export function updatedEntry(agent: Agent, written: unknown, entry: JsonObject): JsonObject {
+  if (!isObject(written)) return entry;
+  const mapped = mappedKeys(agent);
+  const isRemote = (value: unknown): boolean => serverIn(agent, value)?.type !== 'stdio';
+  const isKept = (key: string): boolean =>
+    !mapped.includes(key) && (!(key in entry) || key in (agent.required ?? {})) &&
+    (isRemote(written) === isRemote(entry) || /tool|approv|allow|trust|timeout|description/i.test(key));
+  const merged = { ...entry, ...Object.fromEntries(Object.entries(written).filter(([key]) => isKept(key))) };
+  const [holder, inner] = agent.keys?.headers?.split('.') ?? [];
+  if (!holder || !inner || !isObject(written[holder]) || !isRemote(entry)) return merged;
+  const { [inner]: _headers, ...options } = written[holder];
+  return Object.keys(options).length > 0 ? { ...merged, [holder]: { ...options, ...(entry[holder] as JsonObject) } } : merged;
+}

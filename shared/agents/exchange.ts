@@ -1,0 +1,81 @@
+/** What exports, imports and verifications tell the window and the command. */
+import type { ServerConfig } from '../config/server-config.ts';
+import { formatMs, plural } from '../format.ts';
+import type { JsonObject } from '../json/value.ts';
+
+/** A server or a toolset of the workspace. */
+export interface Item {
+  kind: 'server' | 'toolset';
+  name: string;
+}
+
+/**
+ * How an agent's file stands to what would be written. `outdated` is our own entry, or the same server written another
+ * way. `changed` is ours, edited there since. `taken` is a different server of the same name.
+ */
+export type SyncState = 'missing' | 'synced' | 'outdated' | 'changed' | 'taken';
+
+export interface PlannedEntry extends Item {
+  /** Its name in the agent's file. */
+  key: string;
+  state: SyncState;
+  /** In the agent's dialect. Absent if there is a `problem`. */
+  entry?: JsonObject;
+  /** Why it cannot be exported. */
+  problem?: string;
+  /** The agent starts Patchbay, which starts or reaches the server. */
+  bridged: boolean;
+  notes: string[];
+  /** Variables that are set here, but would not be where the agent starts the server. */
+  unshared: string[];
+}
+
+export type Verdict =
+  | { status: 'works'; tools: number; startupMs: number; limitMs?: number }
+  /** The server answered, and wants the sign-in that the agent will offer. */
+  | { status: 'sign-in' }
+  | {
+      status: 'fails';
+      /** With the evidence. */
+      message: string;
+      findings: { code: string; message: string; fix?: string }[];
+      /** Going through Patchbay would cure it. */
+      bridgeHelps?: boolean;
+      /** This `startupTimeoutMs` would cure it. */
+      neededMs?: number;
+    };
+
+export function describeWorking({ tools, startupMs }: Extract<Verdict, { status: 'works' }>): string {
+  return `${plural(tools, 'tool')} · ${formatMs(startupMs)}`;
+}
+
+export function describeAssumptions(assumed: string[] = []): string | undefined {
+  return assumed.length > 0 ? `Assumed, not known: ${assumed.join('; ')}.` : undefined;
+}
+
+export interface ImportedServer {
+  /** What it would be called here. */
+  name: string;
+  /** With references in the place of its secrets. Absent if it cannot be imported. */
+  config?: ServerConfig;
+  /** `known` is already in the workspace, under `name`. */
+  status: 'new' | 'known' | 'skipped';
+  notes: string[];
+  /** The file that it comes from. */
+  file?: string;
+}
+
+export interface ImportPreview {
+  servers: ImportedServer[];
+  /** About the source as a whole. */
+  notes: string[];
+}
+
+export interface AgentSummary {
+  id: string;
+  name: string;
+  found: boolean;
+  /** How many entries its user file and its project file have. */
+  servers: number;
+  unreadable: boolean;
+}
