@@ -20,7 +20,26 @@ import { vscode } from './known/vscode.ts';
 import { windsurf } from './known/windsurf.ts';
 import { zed } from './known/zed.ts';
 
-export const AGENTS: Agent[] = [claudeDesktop, claudeCode, cline, codex, continueDev, copilot, cursor, fastmcp, gemini, goose, kiro, lmstudio, opencode, roo, vscode, windsurf, zed, json];
+export const AGENTS: Agent[] = [
+  claudeDesktop,
+  claudeCode,
+  cline,
+  codex,
+  continueDev,
+  copilot,
+  cursor,
+  fastmcp,
+  gemini,
+  goose,
+  kiro,
+  lmstudio,
+  opencode,
+  roo,
+  vscode,
+  windsurf,
+  zed,
+  json,
+];
 
 export function agentNamed(id: string): Agent {
   const agent = AGENTS.find((candidate) => candidate.id === id);

@@ -2,6 +2,7 @@
 import type { ServerConfig } from '../config/server-config.ts';
 import { formatMs, plural } from '../format.ts';
 import type { JsonObject } from '../json/value.ts';
+import type { Scope } from './agent.ts';
 
 /** A server or a toolset of the workspace. */
 export interface Item {
@@ -45,8 +46,12 @@ export type Verdict =
       neededMs?: number;
     };
 
-export function describeWorking({ tools, startupMs }: Extract<Verdict, { status: 'works' }>): string {
-  return `${plural(tools, 'tool')} · ${formatMs(startupMs)}`;
+export function describeWorking(
+  { tools, startupMs, limitMs }: Extract<Verdict, { status: 'works' }>,
+  agent: string,
+): string {
+  const limit = limitMs ? ` of the ${formatMs(limitMs)} that ${agent} allows` : '';
+  return `${plural(tools, 'tool')}, ready in ${formatMs(startupMs)}${limit}.`;
 }
 
 export function describeAssumptions(assumed: string[] = []): string | undefined {
@@ -78,4 +83,30 @@ export interface AgentSummary {
   /** How many entries its user file and its project file have. */
   servers: number;
   unreadable: boolean;
+  scopes: Scope[];
 }
+
+/** An agent's file, and what a write would make of it. */
+export interface ExportView {
+  name: string;
+  file: string;
+  /** The same, with `~` for the home folder. */
+  label: string;
+  /** The agent's user files, where it has several. */
+  userFiles: { path: string; label: string; chosen: boolean }[];
+  entries: (PlannedEntry & { chosen: boolean })[];
+  /** The entries there that stand for nothing in the workspace. */
+  others: { key: string; target?: string }[];
+  /** Excerpts for a diff. */
+  before: string;
+  after: string;
+  /** Of the file and the edit, which a write must find unchanged. */
+  revision: string;
+  changes: number;
+  /** Why the agent would refuse the file as a whole. */
+  objection?: string;
+  restart: string;
+  assumed?: string[];
+}
+
+export const idOf = ({ kind, name }: Item): string => `${kind} ${name}`;

@@ -48,7 +48,12 @@ function namesIn(list: unknown): string[] {
   return names.filter((name) => typeof name === 'string');
 }
 
-function withNamedVariables(agent: Agent, written: JsonObject, config: ServerConfig, substitute: Substitute): ServerConfig {
+function withNamedVariables(
+  agent: Agent,
+  written: JsonObject,
+  config: ServerConfig,
+  substitute: Substitute,
+): ServerConfig {
   const keys = agent.variableKeys;
   if (!keys) return config;
   const valueOf = (name: string): string => substitute({ name, written: name });
@@ -57,7 +62,10 @@ function withNamedVariables(agent: Agent, written: JsonObject, config: ServerCon
     return { ...config, env: { ...Object.fromEntries(passed), ...config.env } };
   }
   const mapped = keys.headers && written[keys.headers];
-  const headers = Object.entries(isObject(mapped) ? mapped : {}).map(([header, name]) => [header, valueOf(String(name))]);
+  const headers = Object.entries(isObject(mapped) ? mapped : {}).map(([header, name]) => [
+    header,
+    valueOf(String(name)),
+  ]);
   const bearer = keys.bearer && written[keys.bearer];
   if (bearer && typeof bearer === 'string') headers.push(['Authorization', `Bearer ${valueOf(bearer)}`]);
   return { ...config, headers: { ...config.headers, ...Object.fromEntries(headers) } };
@@ -84,14 +92,19 @@ export function readEntry(agent: Agent, written: unknown, substitute: Substitute
 
 /** The entry in our syntax. */
 export function readAsWritten(agent: Agent, written: unknown): ServerConfig {
-  return readEntry(agent, written, ({ name, fallback }) => `\${${name}${fallback === undefined ? '' : `:-${fallback}`}}`);
+  return readEntry(
+    agent,
+    written,
+    ({ name, fallback }) => `\${${name}${fallback === undefined ? '' : `:-${fallback}`}}`,
+  );
 }
 
 /** The keys that say something which `config` does not. */
 export function keysLeftBehind(agent: Agent, written: JsonObject, config: ServerConfig): string[] {
   const timeoutKeys = Object.values(agent.timeouts ?? {}).map(({ key }) => key);
   const read = new Set([...mappedKeys(agent), ...timeoutKeys]);
-  const isDefault = (key: string): boolean => stringifyJson(agent.required?.[key] ?? null) === stringifyJson(written[key]);
+  const isDefault = (key: string): boolean =>
+    stringifyJson(agent.required?.[key] ?? null) === stringifyJson(written[key]);
   const [holder, inner] = agent.keys?.headers?.split('.') ?? [];
   const siblings = holder && inner && isObject(written[holder]) ? Object.keys(written[holder]) : [];
   return [

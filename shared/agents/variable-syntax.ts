@@ -8,7 +8,12 @@ const NAME = '[A-Za-z_]\\w*';
 
 function patternOf({ spelling, bare, defaults, folders, escapes }: Variables, field: TextField): RegExp {
   const fallback = defaults ? '(?::-(?<fallback>[^{}]*))?' : '';
-  const forms = [spelling.replace(/[$.{}]/g, '\\$&').replaceAll(' ', '\\s*').replace('NAME', `(?<name>${NAME})${fallback}`)];
+  const forms = [
+    spelling
+      .replace(/[$.{}]/g, '\\$&')
+      .replaceAll(' ', '\\s*')
+      .replace('NAME', `(?<name>${NAME})${fallback}`),
+  ];
   if (bare) forms.push(`\\$(?<bare>${NAME})`);
   if (folders) forms.push(`\\$\\{(?<folder>${folders.join('|')})\\}`);
   if (escapes?.includes(field)) forms.push('\\\\\\$');
@@ -26,7 +31,12 @@ export function substituteIn({ variables }: Agent, field: TextField, text: strin
 }
 
 /** The agent's reference to a variable, if it would expand one in this field. */
-export function spellReference({ variables }: Agent, field: TextField, name: string, fallback?: string): string | undefined {
+export function spellReference(
+  { variables }: Agent,
+  field: TextField,
+  name: string,
+  fallback?: string,
+): string | undefined {
   if (!variables?.fields.includes(field) || !new RegExp(`^${NAME}$`).test(name)) return undefined;
   if (fallback !== undefined && (!variables.defaults || /[${}]/.test(fallback))) return undefined;
   return variables.spelling.replace('NAME', () => (fallback === undefined ? name : `${name}:-${fallback}`));

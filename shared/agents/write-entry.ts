@@ -34,7 +34,11 @@ function spell(agent: Agent, field: TextField, text: string): string {
     const isFolder = agent.variables?.folders?.some((folder) => folder === name);
     const own = isFolder ? `\${${name}}` : spellReference(agent, field, name, fallback);
     spelled += literal(text.slice(copied, start));
-    spelled += own ?? refuse(`${agent.name} cannot fill in ${name}${fallback === undefined ? '' : ' with a default'} in ${PLACES[field]}`);
+    spelled +=
+      own ??
+      refuse(
+        `${agent.name} cannot fill in ${name}${fallback === undefined ? '' : ' with a default'} in ${PLACES[field]}`,
+      );
     copied = start + reference.text.length;
   }
   return spelled + literal(text.slice(copied));
@@ -58,7 +62,8 @@ function stdioKeys(agent: Agent, config: StdioServerConfig): JsonObject {
   const { keys = {}, variableKeys, launch } = agent;
   const command = spell(agent, 'command', config.command);
   const args = config.args.map((arg) => spell(agent, 'args', arg));
-  const entry: JsonObject = keys.args === 'command' ? { command: [command, ...args] } : { [keys.command ?? 'command']: command, args };
+  const entry: JsonObject =
+    keys.args === 'command' ? { command: [command, ...args] } : { [keys.command ?? 'command']: command, args };
   const passed: string[] = [];
   const env: [string, string][] = [];
   for (const [name, value] of Object.entries(config.env)) {
@@ -77,7 +82,8 @@ function remoteKeys(agent: Agent, config: RemoteServerConfig): JsonObject {
   const { keys = {}, variableKeys, variables } = agent;
   if (config.caFile) refuse(`${agent.name} cannot trust a certificate for one server`);
   if (config.oauth) refuse('its sign-in settings are Patchbay’s');
-  if (variables?.checksUrlFirst && !isHttpUrl(config.url)) refuse(`${agent.name} checks a URL before it fills in variables`);
+  if (variables?.checksUrlFirst && !isHttpUrl(config.url))
+    refuse(`${agent.name} checks a URL before it fills in variables`);
   const entry: JsonObject = { [keys.url ?? 'url']: spell(agent, 'url', config.url) };
   const headers: [string, string][] = [];
   const byName: [string, string][] = [];
@@ -109,7 +115,9 @@ function timeoutKeys({ timeouts = {} }: Agent, config: ServerConfig): JsonObject
 
 /** `config` holds references to variables, and to the folders that the agent knows. Throws `Inexpressible`. */
 export function writeEntry(agent: Agent, name: string, config: ServerConfig): JsonObject {
-  const missing = agent.transports.http ? `it speaks SSE, and ${agent.name} does not` : `${agent.name}'s file cannot hold a remote server`;
+  const missing = agent.transports.http
+    ? `it speaks SSE, and ${agent.name} does not`
+    : `${agent.name}'s file cannot hold a remote server`;
   const marks = agent.transports[config.type] ?? refuse(missing);
   if (config.protocol === 'modern') refuse('it is set to a protocol revision that agents may not speak');
   return {
@@ -127,7 +135,13 @@ export function legalNames({ names: rules = {} }: Agent, names: string[]): strin
   const legal = (name: string): string => {
     const cased = rules.lowerCase ? name.toLowerCase() : name;
     const hasForbidden = rules.forbidden && cased.search(rules.forbidden) >= 0;
-    const plain = hasForbidden ? cased.normalize('NFD').replace(/\p{M}/gu, '').replace(rules.forbidden as RegExp, '-').replace(/^-|-$/g, '') : cased;
+    const plain = hasForbidden
+      ? cased
+          .normalize('NFD')
+          .replace(/\p{M}/gu, '')
+          .replace(rules.forbidden as RegExp, '-')
+          .replace(/^-|-$/g, '')
+      : cased;
     return rules.reserved?.includes(plain) ? `${plain}-mcp` : plain || 'server';
   };
   const reserved = new Set(names.filter((name) => legal(name) === name));

@@ -1,1 +1,47 @@
-export const agents = {};
+import { z } from 'zod';
+import type { AgentSummary, ExportView, ImportPreview, PlannedEntry, Verdict } from '../agents/exchange.ts';
+import { call, event } from './define.ts';
+
+const names = z.array(z.string());
+const item = z.object({ kind: z.enum(['server', 'toolset']), name: z.string() });
+const choices = z.object({
+  agent: z.string(),
+  project: z.string().optional(),
+  file: z.string().optional(),
+  ticks: z.record(z.string(), z.boolean()),
+  bridge: names,
+  remove: names,
+});
+const source = z.union([
+  z.object({ agent: z.string(), project: z.string().optional() }),
+  z.object({ file: z.string() }),
+  z.object({ text: z.string() }),
+]);
+
+export const agents = {
+  /** `project` is the workspace's folder, unless that is Patchbay's own. */
+  survey: call(z.void()).returns<{ agents: AgentSummary[]; project?: string }>(),
+  /** Asks for a path. `target` is a file that need not exist. */
+  choose: call(z.object({ kind: z.enum(['file', 'folder', 'target']) })).returns<string | undefined>(),
+  useFile: call(z.object({ agent: z.string(), path: z.string() })).returns(),
+
+  review: call(choices).returns<ExportView>(),
+  /** Tries the chosen entries, or only those of them that a write would change. Gives whether none failed. */
+  verify: call(z.object({ choices, onlyChanges: z.boolean() })).returns<boolean>(),
+  verdict: event<{ id: string; verdict: Verdict | 'running' }>(),
+  cancelVerify: call(z.void()).returns(),
+  copy: call(choices).returns(),
+  /** Gives the id with which to undo the write, if anything changed. */
+  write: call(z.object({ choices, revision: z.string() })).returns<string | undefined>(),
+  undo: call(z.object({ id: z.string() })).returns(),
+  keepAsSecrets: call(z.object({ item, variables: names })).returns(),
+  allowStartup: call(z.object({ server: z.string(), ms: z.number().int().positive() })).returns(),
+
+  /** The named servers as a plain mcp.json. */
+  plain: call(z.object({ servers: names })).returns<{ text: string; entries: PlannedEntry[] }>(),
+  /** Asks where, and adds to a file that exists. Gives nothing if the user cancels. */
+  savePlain: call(z.object({ servers: names })).returns<{ path: string; undo?: string } | undefined>(),
+
+  previewImport: call(source).returns<ImportPreview>(),
+  import: call(z.object({ source, names })).returns<string | undefined>(),
+};

@@ -1,3 +1,60 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { examples, globalOptions, repeated } from '../options.ts';
+import { note, printJson } from '../output.ts';
 
-export function registerAgents(_program: Command): void {}
+const AGENT_IDS =
+  'json, claude-desktop, claude-code, cursor, vscode, windsurf, zed, codex, gemini, cline, roo,\n  continue, goose, opencode, copilot, kiro, lmstudio, fastmcp';
+
+export function registerAgents(program: Command): void {
+  program
+    .command('import')
+    .description('show the servers of an agent or a file; with --write, add them')
+    .argument(
+      '[source]',
+      'an agent, a file, an install link, or - for text on stdin; without one, lists the agents found',
+    )
+    .option('--write', 'add the new servers to the workspace, and their secrets to the secret store')
+    .addHelpText(
+      'after',
+      `\nAgents:\n  ${AGENT_IDS}\n${examples('patchbay import claude-desktop', 'patchbay import .vscode/mcp.json --write')}`,
+    )
+    .action(async (source: string | undefined, _options, command: Command) => {
+      await (await import('../agents/import.ts')).runImport(source, command.optsWithGlobals());
+    });
+  program
+    .command('export')
+    .description("print servers in an agent's own format; with --write or --out, put them in its file")
+    .argument('<agent>', 'the agent, or json for a plain mcp.json')
+    .argument('[servers...]', 'which servers (default: all)')
+    .option('--toolset <name>', 'a toolset, as one entry that Patchbay serves (repeatable)', repeated)
+    .option('--verify', 'start each entry as the agent would, and write only if all work')
+    .addOption(new Option('--out <file>', 'edit or create this file').conflicts('write'))
+    .option('--write', "edit the agent's own file")
+    .addOption(
+      new Option('--scope <scope>', "the user's file, or that of the project in this folder")
+        .choices(['user', 'project'])
+        .default('user'),
+    )
+    .option('--replace', 'overwrite an entry of the same name that is different or was changed there')
+    .option('--remove <name>', "take an entry out of the agent's file (repeatable)", repeated)
+    .option('--bridge', 'serve the servers through Patchbay even if they need not be')
+    .option('--keep-variables', 'store as secrets the variables that only this shell has')
+    .option('--include-secrets', 'write secrets in clear instead of serving their servers through Patchbay')
+    .addHelpText(
+      'after',
+      `\nAgents:\n  ${AGENT_IDS}\n${examples('patchbay export json > mcp.json', 'patchbay export codex files wiki --verify --write', 'patchbay export claude-code --toolset coding --write --scope project')}`,
+    )
+    .action(async (agent: string, servers: string[], _options, command: Command) => {
+      await (await import('../agents/export.ts')).runExport(agent, servers, command.optsWithGlobals());
+    });
+  program
+    .command('undo')
+    .description('undo the last write of an import or export, unless its file has changed since')
+    .addHelpText('after', examples('patchbay undo'))
+    .action(async (_options, command: Command) => {
+      const { undoWrite } = await import('../../core/agents/writes.ts');
+      const { path, summary } = await undoWrite();
+      if (globalOptions(command).json) printJson({ file: path, undone: summary });
+      else note(`Undid ${summary} in ${path}.`);
+    });
+}

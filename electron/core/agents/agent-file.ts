@@ -26,8 +26,14 @@ function entriesIn(agent: Agent, servers: unknown): [string, unknown][] {
   if (servers == null) return [];
   if (!agent.isList && isObject(servers)) return Object.entries(servers);
   if (agent.isList && Array.isArray(servers))
-    return servers.map((item, index) => [String(valueAt(item, ['name']) ?? valueAt(item, ['uses']) ?? index + 1), item]);
-  throw new PatchbayError('config', `"${agent.root}" must be ${agent.isList ? 'a list of servers' : 'a map from names to servers'}.`);
+    return servers.map((item, index) => [
+      String(valueAt(item, ['name']) ?? valueAt(item, ['uses']) ?? index + 1),
+      item,
+    ]);
+  throw new PatchbayError(
+    'config',
+    `"${agent.root}" must be ${agent.isList ? 'a list of servers' : 'a map from names to servers'}.`,
+  );
 }
 
 /** Parsers differ in their prototypes, and edits change the order of keys. */
@@ -101,7 +107,9 @@ export class AgentFile {
       if (!entry) names.splice(index, 1);
       if (!entry || !isObject(old)) return [{ path, value: entry }];
       const keys = [...new Set([...Object.keys(entry), ...Object.keys(old)])];
-      return keys.filter((key) => !isSameValue(old[key], entry[key])).map((key) => ({ path: [...path, key], value: entry[key] }));
+      return keys
+        .filter((key) => !isSameValue(old[key], entry[key]))
+        .map((key) => ({ path: [...path, key], value: entry[key] }));
     });
   }
 
@@ -110,7 +118,9 @@ export class AgentFile {
       return action();
     } catch (error) {
       const { code } = toFailure(error);
-      throw new PatchbayError(code === 'internal' ? 'config' : code, `Cannot use ${this.path}. ${messageOf(error)}`, { cause: error });
+      throw new PatchbayError(code === 'internal' ? 'config' : code, `Cannot use ${this.path}. ${messageOf(error)}`, {
+        cause: error,
+      });
     }
   }
 }

@@ -19,7 +19,9 @@ export function bridgeTo({ kind, name }: Item, workspace: string): StdioServerCo
 export function bridgedItem(config: ServerConfig): (Item & { workspace: string }) | undefined {
   if (config.type !== 'stdio') return undefined;
   const [serve, option, name, configOption, workspace] = config.args.slice(-5);
-  const isPatchbay = [config.command, ...config.args.slice(0, -5)].some((word) => /patchbay|dist[\\/]node[\\/]cli\.js$/i.test(word));
+  const isPatchbay = [config.command, ...config.args.slice(0, -5)].some((word) =>
+    /patchbay|dist[\\/]node[\\/]cli\.js$/i.test(word),
+  );
   if (!isPatchbay || serve !== 'serve' || configOption !== '--config' || !name || !workspace) return undefined;
   if (option !== '--server' && option !== '--toolset') return undefined;
   return { kind: option === '--server' ? 'server' : 'toolset', name, workspace };

@@ -8,7 +8,19 @@ export type Environment = Record<string, string>;
 const WINDOWS = process.platform === 'win32';
 const DESKTOP_PATH = ['/usr/bin', '/bin', '/usr/sbin', '/sbin'].join(delimiter);
 const SDK_VARIABLES = WINDOWS
-  ? ['APPDATA', 'HOMEDRIVE', 'HOMEPATH', 'LOCALAPPDATA', 'PROCESSOR_ARCHITECTURE', 'PROGRAMFILES', 'SYSTEMDRIVE', 'SYSTEMROOT', 'TEMP', 'USERNAME', 'USERPROFILE']
+  ? [
+      'APPDATA',
+      'HOMEDRIVE',
+      'HOMEPATH',
+      'LOCALAPPDATA',
+      'PROCESSOR_ARCHITECTURE',
+      'PROGRAMFILES',
+      'SYSTEMDRIVE',
+      'SYSTEMROOT',
+      'TEMP',
+      'USERNAME',
+      'USERPROFILE',
+    ]
   : ['HOME', 'LOGNAME', 'SHELL', 'TERM', 'USER'];
 
 /** What the agent expands variables from. */

@@ -23,15 +23,32 @@ export function excerptOf(file: AgentFile, after: string): { before: string; aft
   let head = 0;
   while (head < shorter && before.charCodeAt(head) === after.charCodeAt(head)) head++;
   let tail = 0;
-  while (tail < shorter - head && before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)) tail++;
-  const lead = before.slice(Math.max(head - CONTEXT_CHARACTERS, 0), head).split('\n').slice(-CONTEXT_LINES).join('\n');
-  const trail = before.slice(before.length - tail).slice(0, CONTEXT_CHARACTERS).split('\n').slice(0, CONTEXT_LINES).join('\n');
+  while (
+    tail < shorter - head &&
+    before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)
+  )
+    tail++;
+  const lead = before
+    .slice(Math.max(head - CONTEXT_CHARACTERS, 0), head)
+    .split('\n')
+    .slice(-CONTEXT_LINES)
+    .join('\n');
+  const trail = before
+    .slice(before.length - tail)
+    .slice(0, CONTEXT_CHARACTERS)
+    .split('\n')
+    .slice(0, CONTEXT_LINES)
+    .join('\n');
   const padding = before.slice(0, head - lead.length).replace(/[^\n]+/g, '');
   const linesOf = (text: string): string[] => (lead + text.slice(head, text.length - tail) + trail).split(/\r?\n/);
   const secrets = [...file.entries.values()].flatMap((entry) => {
     const config = serverIn(file.agent, entry);
     return config ? findSecrets(config).map(({ value }) => value) : [];
   });
-  const masked = (text: string): string => padding + linesOf(text).map((line) => maskLine(line, secrets)).join('\n');
+  const masked = (text: string): string =>
+    padding +
+    linesOf(text)
+      .map((line) => maskLine(line, secrets))
+      .join('\n');
   return { before: masked(before), after: masked(after) };
 }

@@ -20,7 +20,8 @@ export interface ExportEdit {
   replace?: boolean;
 }
 
-const written = (entries: PlannedEntry[]): [string, JsonObject][] => entries.flatMap(({ key, entry }) => (entry ? [[key, entry] as [string, JsonObject]] : []));
+const written = (entries: PlannedEntry[]): [string, JsonObject][] =>
+  entries.flatMap(({ key, entry }) => (entry ? [[key, entry] as [string, JsonObject]] : []));
 
 /** A file that holds only these entries. */
 export async function standalone({ agent, file }: Target, entries: PlannedEntry[]): Promise<AgentFile> {
@@ -33,7 +34,8 @@ export function editedText({ agent, file }: Target, { entries, remove = [], repl
   for (const { key, entry, state } of entries) {
     if (!entry || state === 'synced') continue;
     if (!replace && (state === 'taken' || state === 'changed')) {
-      const clash = state === 'taken' ? `has a different server named "${key}"` : `has changes to "${key}" that were made there`;
+      const clash =
+        state === 'taken' ? `has a different server named "${key}"` : `has changes to "${key}" that were made there`;
       throw new PatchbayError('conflict', `${file.path} ${clash}. Give --replace to overwrite it, or rename yours.`);
     }
     // Approvals that were given to another server must not pass to this one.
@@ -48,7 +50,10 @@ export async function writeExport(workspace: Workspace, target: Target, edit: Ex
   if (isSameFile(file.path, workspace.path))
     throw new PatchbayError('usage', `${file.path} is the workspace itself. Export to another file.`);
   const text = editedText(target, edit);
-  const write = text === (file.text ?? '') ? undefined : await writeWithBackup(file.path, file.text, text, `the export to ${agent.name}`);
+  const write =
+    text === (file.text ?? '')
+      ? undefined
+      : await writeWithBackup(file.path, file.text, text, `the export to ${agent.name}`);
   rememberExport(workspace, target, written(edit.entries));
   return write;
 }

@@ -48,21 +48,29 @@ function translateInputs(config: ServerConfig, document: JsonObject, notes: stri
     return secretReference(name);
   };
   return mapTexts(config, (text) => {
-    for (const [reference] of text.matchAll(FOREIGN_REFERENCE)) notes.push(`Patchbay cannot fill in ${reference}. Replace it with a value or a secret.`);
+    for (const [reference] of text.matchAll(FOREIGN_REFERENCE))
+      notes.push(`Patchbay cannot fill in ${reference}. Replace it with a value or a secret.`);
     return text.replace(/\$\{input:([^{}]+)\}/g, translate);
   });
 }
 
 function readServer({ agent, document }: AgentFile, name: string, written: unknown, settings: unknown): FoundServer {
   if (isObject(written) && !looksLikeEntry(written) && !isObject(written.command))
-    return { name, notes: [`It has no command or URL, so only ${agent.isNeutral ? 'its own agent' : agent.name} can run it.`] };
+    return {
+      name,
+      notes: [`It has no command or URL, so only ${agent.isNeutral ? 'its own agent' : agent.name} can run it.`],
+    };
   try {
     const notes: string[] = [];
     const config = translateInputs(readAsWritten(agent, written), document, notes);
     const left = keysLeftBehind(agent, written as JsonObject, config);
     if (left.length > 0) notes.push(`Not carried over: ${left.join(', ')}.`);
     const off = agent.disabledList && valueAt(settings, agent.disabledList.split('.'));
-    return { name, config: Array.isArray(off) && off.includes(name) ? { ...config, disabled: true } : config, notes: [...new Set(notes)] };
+    return {
+      name,
+      config: Array.isArray(off) && off.includes(name) ? { ...config, disabled: true } : config,
+      notes: [...new Set(notes)],
+    };
   } catch (error) {
     return { name, notes: [messageOf(error)] };
   }
@@ -70,13 +78,22 @@ function readServer({ agent, document }: AgentFile, name: string, written: unkno
 
 export function serversInFile(file: AgentFile, folder?: string): FoundServer[] {
   const { agent, document, entries, path } = file;
-  const own = Array.from(entries, ([name, written]) => ({ ...readServer(file, name, written, document), file: path, folder }));
+  const own = Array.from(entries, ([name, written]) => ({
+    ...readServer(file, name, written, document),
+    file: path,
+    folder,
+  }));
   const projects = agent.projectsKey && document[agent.projectsKey];
   const local = Object.entries(isObject(projects) ? projects : {}).flatMap(([project, settings]) => {
     const servers = valueAt(settings, [agent.root]);
     return Object.entries(isObject(servers) ? servers : {}).map(([name, written]) => {
       const server = readServer(file, name, written, settings);
-      return { ...server, notes: [`It belongs to the project ${project}.`, ...server.notes], file: path, folder: project };
+      return {
+        ...server,
+        notes: [`It belongs to the project ${project}.`, ...server.notes],
+        file: path,
+        folder: project,
+      };
     });
   });
   return [...own, ...local];
@@ -102,17 +119,26 @@ async function readFile(given: string): Promise<Found> {
   if (text === undefined) throw new PatchbayError('usage', `${path} does not exist.`);
   const owner = AGENTS.find((agent) => filesOf(agent).includes(path) || projectOf(agent, path));
   const agent = owner ? dialectOf(owner, path) : guessAgent(text, extname(path).toLowerCase());
-  const file = await AgentFile.of({ ...agent, readsBareMap: agent.syntax === 'json' && !agent.projectsKey ? true : undefined }, path, text);
+  const file = await AgentFile.of(
+    { ...agent, readsBareMap: agent.syntax === 'json' && !agent.projectsKey ? true : undefined },
+    path,
+    text,
+  );
   const folder = owner ? projectOf(owner, path) : dirname(path);
   return { servers: serversInFile(file, folder), notes: [] };
 }
 
 /** One unreadable file does not hide the servers of the others. */
 async function readAgent(agent: Agent, project?: string): Promise<Found> {
-  const places = [undefined, ...(project ? [project] : [])].flatMap((folder) => filesOf(agent, folder).map((path) => ({ path, folder })));
-  const present = places.filter(({ path }, index) => existsSync(path) && places.findIndex((it) => it.path === path) === index);
+  const places = [undefined, ...(project ? [project] : [])].flatMap((folder) =>
+    filesOf(agent, folder).map((path) => ({ path, folder })),
+  );
+  const present = places.filter(
+    ({ path }, index) => existsSync(path) && places.findIndex((it) => it.path === path) === index,
+  );
   if (present.length === 0) {
-    const tried = places.length > 0 ? `Looked for ${places.map(({ path }) => path).join(', ')}.` : 'Name the file to import.';
+    const tried =
+      places.length > 0 ? `Looked for ${places.map(({ path }) => path).join(', ')}.` : 'Name the file to import.';
     throw new PatchbayError('usage', `No file of ${agent.name} was found. ${tried}`);
   }
   const found: Found = { servers: [], notes: [] };
@@ -130,7 +156,12 @@ async function readText(text: string): Promise<Found> {
   const agent = guessAgent(text);
   if (agent.syntax !== 'json') {
     const body = /^```.*\n([\s\S]*?)^```/m.exec(text)?.[1] ?? text;
-    return { servers: serversInFile(await AgentFile.of(agent, 'the pasted text', body)).map(({ file: _file, ...server }) => server), notes: [] };
+    return {
+      servers: serversInFile(await AgentFile.of(agent, 'the pasted text', body)).map(
+        ({ file: _file, ...server }) => server,
+      ),
+      notes: [],
+    };
   }
   const { servers, notes } = parsePaste(text);
   return { servers: servers.map((server) => ({ ...server, notes: [] })), notes };

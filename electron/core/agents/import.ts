@@ -25,10 +25,17 @@ async function unbridged(server: FoundServer): Promise<FoundServer> {
   const item = server.config && bridgedItem(server.config);
   if (!item) return server;
   const { file, name } = server;
-  if (item.kind === 'toolset') return { name, file, notes: [`It is Patchbay's own entry for the toolset "${item.name}" of ${item.workspace}.`] };
+  if (item.kind === 'toolset')
+    return { name, file, notes: [`It is Patchbay's own entry for the toolset "${item.name}" of ${item.workspace}.`] };
   try {
     const config = (await Workspace.open(item.workspace)).server(item.name);
-    return { name: item.name, config, file, folder: dirname(item.workspace), notes: [`It is Patchbay's own entry for this server of ${item.workspace}.`] };
+    return {
+      name: item.name,
+      config,
+      file,
+      folder: dirname(item.workspace),
+      notes: [`It is Patchbay's own entry for this server of ${item.workspace}.`],
+    };
   } catch (error) {
     return { name, file, notes: [`It is Patchbay's own entry for a server that is gone. ${messageOf(error)}`] };
   }
@@ -39,7 +46,8 @@ export async function planImport(workspace: Workspace, found: Found): Promise<Im
   const home = dirname(workspace.path);
   const taken = new Set(workspace.snapshot.servers.map(({ name }) => name));
   const known: { identity: string; name: string; isNew?: true }[] = [];
-  for (const { name, config } of workspace.snapshot.servers) if (config) known.push({ name, identity: await identityOf(config, home) });
+  for (const { name, config } of workspace.snapshot.servers)
+    if (config) known.push({ name, identity: await identityOf(config, home) });
 
   const servers: ImportedServer[] = [];
   for (const server of found.servers) {
@@ -55,7 +63,13 @@ export async function planImport(workspace: Workspace, found: Found): Promise<Im
     const twin = twins.find((it) => it.name === given) ?? twins.find((it) => !it.isNew);
     if (twin?.isNew) continue;
     if (twin) {
-      servers.push({ name: twin.name, config, status: 'known', notes: twin.name === given ? [] : [`It is called "${given}" there.`], file });
+      servers.push({
+        name: twin.name,
+        config,
+        status: 'known',
+        notes: twin.name === given ? [] : [`It is called "${given}" there.`],
+        file,
+      });
       continue;
     }
     const name = freeName(given.replace(/\p{Cc}/gu, ' ').trim() || 'server', (candidate) => taken.has(candidate));
@@ -82,12 +96,17 @@ export function previewOf(plan: ImportPlan): ImportPreview {
 }
 
 /** Adds the plan's new servers, or those of them that are named, all or none. Gives nothing if there are none. */
-export async function writeImport(workspace: Workspace, plan: ImportPlan, names?: string[]): Promise<Write | undefined> {
+export async function writeImport(
+  workspace: Workspace,
+  plan: ImportPlan,
+  names?: string[],
+): Promise<Write | undefined> {
   const chosen = plan.servers.filter(({ name, status }) => status === 'new' && (names?.includes(name) ?? true));
   if (chosen.length === 0) return undefined;
   const before = await readTextFile(workspace.path);
   let text = before ?? '';
-  for (const { name, config } of chosen) text = addEntry(text, await storeSecrets({ name, config: config as ServerConfig }));
+  for (const { name, config } of chosen)
+    text = addEntry(text, await storeSecrets({ name, config: config as ServerConfig }));
   const write = await writeWithBackup(workspace.path, before, text, 'the import');
   await workspace.reload();
   return write;

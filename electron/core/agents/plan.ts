@@ -1,7 +1,7 @@
 /** What each server and toolset becomes in an agent's file. Planning starts no server and writes nothing. */
 import { dirname } from 'node:path';
 import type { Agent } from '../../../shared/agents/agent.ts';
-import type { Item, PlannedEntry } from '../../../shared/agents/exchange.ts';
+import { type Item, idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
 import { Inexpressible, legalNames, writeEntry } from '../../../shared/agents/write-entry.ts';
 import { findSecrets } from '../../../shared/config/secrets.ts';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
@@ -41,13 +41,22 @@ export function itemsOf({ snapshot }: Workspace): Item[] {
 /** The variables that a server cannot do without. */
 export function variablesOf(config: ServerConfig): string[] {
   const references = textsOf(config).flatMap(({ text }) => referencesIn(text));
-  return [...new Set(references.filter((it) => it.kind === 'variable' && it.fallback === undefined).map(({ name }) => name))];
+  return [
+    ...new Set(references.filter((it) => it.kind === 'variable' && it.fallback === undefined).map(({ name }) => name)),
+  ];
 }
 
-async function directEntry(workspace: Workspace, target: Target, key: string, source: ServerConfig, options: PlanOptions): Promise<Draft> {
+async function directEntry(
+  workspace: Workspace,
+  target: Target,
+  key: string,
+  source: ServerConfig,
+  options: PlanOptions,
+): Promise<Draft> {
   const { agent } = target;
   const [literal] = findSecrets(source);
-  if (literal && !options.includeSecrets) throw new Inexpressible(`its ${literal.label} is a secret, and stays out of the file`);
+  if (literal && !options.includeSecrets)
+    throw new Inexpressible(`its ${literal.label} is a secret, and stays out of the file`);
   const notes: string[] = [];
   const relocated = await relocate(source, dirname(workspace.path), target, notes);
   const config = options.includeSecrets ? await withSecretValues(relocated) : relocated;
@@ -62,13 +71,34 @@ async function directEntry(workspace: Workspace, target: Target, key: string, so
   return { entry, bridged: false, notes };
 }
 
-function bridgedEntry(workspace: Workspace, { agent, project }: Target, key: string, item: Item, source?: ServerConfig): Draft {
+function bridgedEntry(
+  workspace: Workspace,
+  { agent, project }: Target,
+  key: string,
+  item: Item,
+  source?: ServerConfig,
+): Draft {
   const { disabled, startupTimeoutMs, idleTimeoutMs } = source ?? {};
-  const entry = writeEntry(agent, key, { ...bridgeTo(item, workspace.path), disabled, startupTimeoutMs, idleTimeoutMs });
-  return { entry, bridged: true, notes: project ? ['This entry names paths of this computer, so it will not work in another clone.'] : [] };
+  const entry = writeEntry(agent, key, {
+    ...bridgeTo(item, workspace.path),
+    disabled,
+    startupTimeoutMs,
+    idleTimeoutMs,
+  });
+  return {
+    entry,
+    bridged: true,
+    notes: project ? ['This entry names paths of this computer, so it will not work in another clone.'] : [],
+  };
 }
 
-async function draftServer(workspace: Workspace, target: Target, key: string, item: Item, options: PlanOptions): Promise<Draft> {
+async function draftServer(
+  workspace: Workspace,
+  target: Target,
+  key: string,
+  item: Item,
+  options: PlanOptions,
+): Promise<Draft> {
   const { agent, file } = target;
   const source = workspace.server(item.name);
   if (source.disabled && !agent.switch)
@@ -91,39 +121,75 @@ async function draftServer(workspace: Workspace, target: Target, key: string, it
 function draftToolset(workspace: Workspace, target: Target, key: string, item: Item): Draft {
   const names = Object.keys(workspace.snapshot.toolsets);
   if (!names.includes(item.name))
-    throw new PatchbayError('usage', `There is no toolset named "${item.name}". ${suggestNames(item.name, names, 'toolset')}`);
+    throw new PatchbayError(
+      'usage',
+      `There is no toolset named "${item.name}". ${suggestNames(item.name, names, 'toolset')}`,
+    );
   const draft = bridgedEntry(workspace, target, key, item);
-  return { ...draft, notes: ['Served through Patchbay as one server. Its calls are recorded on this computer.', ...draft.notes] };
+  return {
+    ...draft,
+    notes: ['Served through Patchbay as one server. Its calls are recorded on this computer.', ...draft.notes],
+  };
 }
 
 /** The workspace's servers that an item starts. */
 export function serversOf({ snapshot }: Workspace, { kind, name }: Item): { name: string; config: ServerConfig }[] {
-  const members = kind === 'server' ? [name] : Object.keys((snapshot.toolsets[name] as { servers?: object } | null)?.servers ?? {});
-  return snapshot.servers.flatMap((server) => (server.config && members.includes(server.name) ? { name: server.name, config: server.config } : []));
+  const members =
+    kind === 'server' ? [name] : Object.keys((snapshot.toolsets[name] as { servers?: object } | null)?.servers ?? {});
+  return snapshot.servers.flatMap((server) =>
+    server.config && members.includes(server.name) ? { name: server.name, config: server.config } : [],
+  );
 }
 
 /** A bridge, like a desktop app, finds only the variables that the user's start-up files set. */
-async function unsharedVariables(workspace: Workspace, { launch }: Agent, item: Item, bridged: boolean): Promise<string[]> {
-  if (bridged ? launch.path === 'shell' && launch.inherits === 'all' && !launch.withholds : launch.path === 'shell') return [];
+async function unsharedVariables(
+  workspace: Workspace,
+  { launch }: Agent,
+  item: Item,
+  bridged: boolean,
+): Promise<string[]> {
+  if (bridged ? launch.path === 'shell' && launch.inherits === 'all' && !launch.withholds : launch.path === 'shell')
+    return [];
   const used = serversOf(workspace, item).flatMap(({ config }) => variablesOf(config));
-  const setHere = [...new Set(used)].filter((name) => Object.hasOwn(process.env, name) && !/^(?:HOME|USER|LOGNAME|PATH|SHELL)$/.test(name));
+  const setHere = [...new Set(used)].filter(
+    (name) => Object.hasOwn(process.env, name) && !/^(?:HOME|USER|LOGNAME|PATH|SHELL)$/.test(name),
+  );
   const profile = setHere.length > 0 ? await profileEnv() : {};
   return setHere.filter((name) => !Object.hasOwn(profile, name));
 }
 
-export async function planEntries(workspace: Workspace, target: Target, items: Item[], options: PlanOptions = {}): Promise<PlannedEntry[]> {
+export async function planEntries(
+  workspace: Workspace,
+  target: Target,
+  items: Item[],
+  options: PlanOptions = {},
+): Promise<PlannedEntry[]> {
   const { agent } = target;
   // Names are given to the whole workspace, so that an entry's name does not depend on what is exported with it.
   const all = itemsOf(workspace);
-  const keys = new Map(legalNames(agent, all.map(({ name }) => name)).map((key, index) => [`${all[index]?.kind} ${all[index]?.name}`, key]));
+  const keys = new Map(
+    legalNames(
+      agent,
+      all.map(({ name }) => name),
+    ).map((key, index) => [idOf(all[index] as Item), key]),
+  );
   const plan = async (item: Item): Promise<PlannedEntry> => {
-    const key = keys.get(`${item.kind} ${item.name}`) ?? item.name;
+    const key = keys.get(idOf(item)) ?? item.name;
     try {
-      const draft = item.kind === 'server' ? await draftServer(workspace, target, key, item, options) : draftToolset(workspace, target, key, item);
+      const draft =
+        item.kind === 'server'
+          ? await draftServer(workspace, target, key, item, options)
+          : draftToolset(workspace, target, key, item);
       if (key !== item.name) draft.notes.push(`${agent.name} will call it "${key}".`);
       const source = item.kind === 'server' ? workspace.server(item.name) : undefined;
       const state = await syncState(workspace, target, key, draft.entry, source);
-      return { ...item, ...draft, key, state, unshared: await unsharedVariables(workspace, agent, item, draft.bridged) };
+      return {
+        ...item,
+        ...draft,
+        key,
+        state,
+        unshared: await unsharedVariables(workspace, agent, item, draft.bridged),
+      };
     } catch (error) {
       if (!(error instanceof PatchbayError || error instanceof Inexpressible)) throw error;
       return { ...item, key, state: 'missing', problem: error.message, bridged: false, notes: [], unshared: [] };

@@ -30,7 +30,11 @@ export const operandOf = (word: string): string => word.replace(/^--?[\w-]+=/, '
 
 /** With the folders that only Patchbay knows, and `~`, written out. */
 function withFoldersFilled(config: ServerConfig, folder: string): ServerConfig {
-  const values: Record<string, string> = { workspaceFolder: folder, workspaceFolderBasename: basename(folder), userHome: homedir() };
+  const values: Record<string, string> = {
+    workspaceFolder: folder,
+    workspaceFolderBasename: basename(folder),
+    userHome: homedir(),
+  };
   return mapTexts(config, (text, [field]) => {
     const filled = text.replace(FOLDER_REFERENCE, (_, name: string) => values[name] ?? sep);
     return field === 'headers' || field === 'oauth' ? filled : filled.replace(/^~(?=$|[\\/])/, homedir);
@@ -45,8 +49,12 @@ function isLocal(word: string, folder: string): boolean {
 function usesFolder({ command, args, env }: StdioServerConfig, folder: string): boolean {
   const program = programOf(command);
   const operands = args.map(operandOf);
-  const modules = operands.flatMap((word, index) => (args[index - 1] === '-m' ? [word.split('.')[0] as string, `${word}.py`] : []));
-  const packages = /^(?:npx|bunx|node)$/.test(program) ? operands.filter(Boolean).flatMap((word) => [`node_modules/.bin/${word}`, `node_modules/${word}`]) : [];
+  const modules = operands.flatMap((word, index) =>
+    args[index - 1] === '-m' ? [word.split('.')[0] as string, `${word}.py`] : [],
+  );
+  const packages = /^(?:npx|bunx|node)$/.test(program)
+    ? operands.filter(Boolean).flatMap((word) => [`node_modules/.bin/${word}`, `node_modules/${word}`])
+    : [];
   const projectFiles = PROJECT_FILES.find(([pattern]) => pattern.test(program))?.[1] ?? [];
   const scriptWords = /^(?:\w*sh|cmd)$/.test(program) ? args.flatMap((arg) => arg.split(/\s+/)) : [];
   const values = [...operands, ...Object.values(env)];
@@ -69,7 +77,10 @@ function withAbsolutePaths(config: StdioServerConfig, folder: string): StdioServ
 /** The same server with its relative paths tied to `folder`: its `cwd` is absolute, and is set if anything depends on it. */
 export function anchored(written: ServerConfig, folder: string): ServerConfig {
   const config = withFoldersFilled(written, folder);
-  if (config.type !== 'stdio') return config.caFile && !config.caFile.startsWith('$') ? { ...config, caFile: resolve(folder, config.caFile) } : config;
+  if (config.type !== 'stdio')
+    return config.caFile && !config.caFile.startsWith('$')
+      ? { ...config, caFile: resolve(folder, config.caFile) }
+      : config;
   const command = isRelativePath(config.command) ? resolve(folder, config.command) : config.command;
   if (config.cwd?.startsWith('${')) return { ...config, command };
   const needsFolder = config.cwd !== undefined || usesFolder(config, folder);
@@ -85,7 +96,11 @@ async function interpreterOf(executable: string): Promise<string | undefined> {
 }
 
 /** The command as a full path, and a PATH if the agent's would not lead to its interpreter, as npx needs node. */
-async function withFullCommand(config: StdioServerConfig, { agent }: Target, notes: string[]): Promise<StdioServerConfig> {
+async function withFullCommand(
+  config: StdioServerConfig,
+  { agent }: Target,
+  notes: string[],
+): Promise<StdioServerConfig> {
   if (config.command.includes('${') || Object.hasOwn(config.env, 'PATH')) return config;
   const launch = await prepareLaunch({ ...config, cwd: undefined }).catch(() => undefined);
   if (!launch) {
@@ -94,10 +109,12 @@ async function withFullCommand(config: StdioServerConfig, { agent }: Target, not
   }
   const { executable, env } = launch;
   // A batch file cannot be started without the shell.
-  if (/\.(?:cmd|bat)$/i.test(executable)) return { ...config, command: 'cmd', args: ['/d', '/c', 'call', executable, ...config.args] };
+  if (/\.(?:cmd|bat)$/i.test(executable))
+    return { ...config, command: 'cmd', args: ['/d', '/c', 'call', executable, ...config.args] };
   const interpreter = await interpreterOf(executable);
   const { PATH } = await agentEnvironment(agent);
-  const find = (path?: string): string | null => (interpreter ? which.sync(interpreter, { path, nothrow: true }) : null);
+  const find = (path?: string): string | null =>
+    interpreter ? which.sync(interpreter, { path, nothrow: true }) : null;
   const ours = find(env.PATH);
   if (!ours || ours === find(PATH)) return { ...config, command: executable };
   return { ...config, command: executable, env: { ...config.env, PATH: `${dirname(ours)}${delimiter}${PATH}` } };
@@ -110,7 +127,9 @@ function portable(config: StdioServerConfig, { agent }: Target, project: string)
   const respell = (word: string, isCwd: boolean): string => {
     const operand = operandOf(word);
     const below = (folder: string, symbol: string): string | undefined =>
-      operand === folder || operand.startsWith(folder + sep) ? [symbol, ...relative(folder, operand).split(sep).filter(Boolean)].join('/') : undefined;
+      operand === folder || operand.startsWith(folder + sep)
+        ? [symbol, ...relative(folder, operand).split(sep).filter(Boolean)].join('/')
+        : undefined;
     const spelled =
       (folders.includes('workspaceFolder') && below(project, '${workspaceFolder}')) ||
       ((isCwd ? agent.launch.inProject : staysInProject) && below(project, '.')) ||
@@ -118,11 +137,18 @@ function portable(config: StdioServerConfig, { agent }: Target, project: string)
     return spelled ? word.slice(0, word.length - operand.length) + spelled : word;
   };
   const { cwd: _cwd, ...withoutCwd } = config;
-  return mapTexts(staysInProject ? withoutCwd : config, (text, [field]) => respell(text, field === 'cwd')) as StdioServerConfig;
+  return mapTexts(staysInProject ? withoutCwd : config, (text, [field]) =>
+    respell(text, field === 'cwd'),
+  ) as StdioServerConfig;
 }
 
 /** The server as it must be written for this target. A `cwd` is left only where nothing else would do, or it costs nothing. */
-export async function relocate(written: ServerConfig, folder: string, target: Target, notes: string[]): Promise<ServerConfig> {
+export async function relocate(
+  written: ServerConfig,
+  folder: string,
+  target: Target,
+  notes: string[],
+): Promise<ServerConfig> {
   let config = anchored(written, folder);
   if (config.type !== 'stdio' || written.type !== 'stdio') return config;
   const { agent, project } = target;

@@ -11,15 +11,21 @@ export async function withSecretValues(config: ServerConfig): Promise<ServerConf
   const values = new Map<string, string | undefined>();
   for (const { kind, name, text } of textsOf(config).flatMap((it) => referencesIn(it.text)))
     if (kind === 'secret') values.set(text, await secretStore.get(name));
-  return mapTexts(config, (text) => text.replace(/\$\{secret:[^{}]+\}/g, (reference) => values.get(reference) ?? reference));
+  return mapTexts(config, (text) =>
+    text.replace(/\$\{secret:[^{}]+\}/g, (reference) => values.get(reference) ?? reference),
+  );
 }
 
-const sorted = (map: Record<string, string>): [string, string][] => Object.entries(map).sort(([a], [b]) => (a < b ? -1 : 1));
+const sorted = (map: Record<string, string>): [string, string][] =>
+  Object.entries(map).sort(([a], [b]) => (a < b ? -1 : 1));
 
 /** Equal for two spellings of one server: what is started or reached, with which values. Its paths start at `folder`. */
 export async function identityOf(written: ServerConfig, folder: string): Promise<string> {
   const filled = await withSecretValues(written).catch(() => written);
-  const config = anchored(mapTexts(filled, (text) => text.replaceAll('${env:', '${')), folder);
+  const config = anchored(
+    mapTexts(filled, (text) => text.replaceAll('${env:', '${')),
+    folder,
+  );
   if (config.type !== 'stdio') return JSON.stringify([config.url, sorted(config.headers)]);
   const { PATH: _path, ...env } = config.env;
   const start = config.cwd ?? folder;
@@ -32,5 +38,10 @@ export async function identityOf(written: ServerConfig, folder: string): Promise
   const isInstalled = !isAbsolute(config.command) || /[\\/](?:s?bin|shims)[\\/][^\\/]+$/.test(config.command);
   const command = isInstalled && !config.command.startsWith(folder) ? basename(config.command) : config.command;
   const cwd = written.type === 'stdio' && written.cwd && start !== folder ? start : undefined;
-  return JSON.stringify([command, cwd, config.args.map(place), sorted(env).map(([name, value]) => [name, place(value)])]);
+  return JSON.stringify([
+    command,
+    cwd,
+    config.args.map(place),
+    sorted(env).map(([name, value]) => [name, place(value)]),
+  ]);
 }

@@ -93,16 +93,25 @@ async function countTools(client: Client): Promise<number> {
 
 /** The SDK's validation errors are pages of JSON. */
 function explain(error: unknown): unknown {
-  if (error instanceof McpError) return new Breakdown(error.message, { rpcError: { code: error.code, message: error.message, data: error.data } });
-  const [issue] = isObject(error) && Array.isArray(error.issues) ? (error.issues as { path: unknown[]; message: string }[]) : [];
-  if (issue) return new Breakdown(`A strict client rejects its whole reply, at ${issue.path.join('.')}: ${issue.message}.`);
+  if (error instanceof McpError)
+    return new Breakdown(error.message, { rpcError: { code: error.code, message: error.message, data: error.data } });
+  const [issue] =
+    isObject(error) && Array.isArray(error.issues) ? (error.issues as { path: unknown[]; message: string }[]) : [];
+  if (issue)
+    return new Breakdown(`A strict client rejects its whole reply, at ${issue.path.join('.')}: ${issue.message}.`);
   return error instanceof Error ? error : new Breakdown(messageOf(error));
 }
 
 /** Closes the link whatever happens. Fails with a `connect` error. */
-export async function listStrictly(link: Link, timedOutMs: number, signal?: AbortSignal): Promise<{ tools: number; startupMs: number }> {
+export async function listStrictly(
+  link: Link,
+  timedOutMs: number,
+  signal?: AbortSignal,
+): Promise<{ tools: number; startupMs: number }> {
   const stop = new AbortController();
-  const timer = startTimer(timedOutMs, () => stop.abort(new Breakdown(`The server was not ready after ${formatMs(timedOutMs)}.`, { timedOutMs })));
+  const timer = startTimer(timedOutMs, () =>
+    stop.abort(new Breakdown(`The server was not ready after ${formatMs(timedOutMs)}.`, { timedOutMs })),
+  );
   const stopped = signal ? AbortSignal.any([signal, stop.signal]) : stop.signal;
   const transport = new StrictTransport(link, (cause) => stop.abort(cause));
   const client = new Client({ name: 'patchbay-verify', version: VERSION });
@@ -116,7 +125,11 @@ export async function listStrictly(link: Link, timedOutMs: number, signal?: Abor
   } catch (error) {
     const seen = link.evidence();
     const isUp = transport.hasHeard || (seen.launch?.pid !== undefined && !seen.exit);
-    throw connectionError(explain(error), { ...seen, strayTail: transport.stray.text, stage: stage ?? (isUp ? 'negotiate' : seen.stage) });
+    throw connectionError(explain(error), {
+      ...seen,
+      strayTail: transport.stray.text,
+      stage: stage ?? (isUp ? 'negotiate' : seen.stage),
+    });
   } finally {
     clearTimeout(timer);
     await transport.close();

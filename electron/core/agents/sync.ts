@@ -36,24 +36,43 @@ export function serverIn(agent: Agent, written: unknown): ServerConfig | undefin
 /** Agents add timeouts and sign-in state to entries by themselves. */
 function fingerprintOf(agent: Agent, written: unknown): string {
   const config = serverIn(agent, written);
-  return revisionOf(stringifyJson({ ...config, startupTimeoutMs: undefined, idleTimeoutMs: undefined, oauth: undefined }));
+  return revisionOf(
+    stringifyJson({ ...config, startupTimeoutMs: undefined, idleTimeoutMs: undefined, oauth: undefined }),
+  );
 }
 
-const isRecordOf = (workspace: Workspace, { file }: Target, key: string) => (record: Exported): boolean =>
-  record.workspace === workspace.path && record.file === file.path && record.key === key;
+const isRecordOf =
+  (workspace: Workspace, { file }: Target, key: string) =>
+  (record: Exported): boolean =>
+    record.workspace === workspace.path && record.file === file.path && record.key === key;
 
-export function rememberExport(workspace: Workspace, target: Target, entries: [key: string, entry: JsonObject][]): void {
+export function rememberExport(
+  workspace: Workspace,
+  target: Target,
+  entries: [key: string, entry: JsonObject][],
+): void {
   ledger.update((records) =>
     entries.reduce((updated, [key, entry]) => {
       const isOurs = isRecordOf(workspace, target, key);
-      const fingerprints = [...new Set([...(updated.find(isOurs)?.fingerprints ?? []), fingerprintOf(target.agent, entry)])].slice(-KEPT_FORMS);
-      return [...updated.filter((record) => !isOurs(record)), { workspace: workspace.path, file: target.file.path, key, fingerprints }];
+      const fingerprints = [
+        ...new Set([...(updated.find(isOurs)?.fingerprints ?? []), fingerprintOf(target.agent, entry)]),
+      ].slice(-KEPT_FORMS);
+      return [
+        ...updated.filter((record) => !isOurs(record)),
+        { workspace: workspace.path, file: target.file.path, key, fingerprints },
+      ];
     }, records),
   );
 }
 
 /** `source` is the workspace's server, where the entry stands for one. */
-export async function syncState(workspace: Workspace, target: Target, key: string, entry: JsonObject, source?: ServerConfig): Promise<SyncState> {
+export async function syncState(
+  workspace: Workspace,
+  target: Target,
+  key: string,
+  entry: JsonObject,
+  source?: ServerConfig,
+): Promise<SyncState> {
   const { agent, file, project } = target;
   if (!file.entries.has(key)) return 'missing';
   const written = file.entries.get(key);
@@ -62,7 +81,11 @@ export async function syncState(workspace: Workspace, target: Target, key: strin
   const record = ledger.read().find(isRecordOf(workspace, target, key));
   if (record?.fingerprints.includes(fingerprintOf(agent, written))) return 'outdated';
   const folder = dirname(workspace.path);
-  const isSameServer = there && source && Boolean(there.disabled) === Boolean(source.disabled) && (await identityOf(there, project ?? folder)) === (await identityOf(source, folder));
+  const isSameServer =
+    there &&
+    source &&
+    Boolean(there.disabled) === Boolean(source.disabled) &&
+    (await identityOf(there, project ?? folder)) === (await identityOf(source, folder));
   if (isSameServer) return 'outdated';
   return record ? 'changed' : 'taken';
 }
@@ -73,11 +96,14 @@ export function updatedEntry(agent: Agent, written: unknown, entry: JsonObject):
   const mapped = mappedKeys(agent);
   const isRemote = (value: unknown): boolean => serverIn(agent, value)?.type !== 'stdio';
   const isKept = (key: string): boolean =>
-    !mapped.includes(key) && (!(key in entry) || key in (agent.required ?? {})) &&
+    !mapped.includes(key) &&
+    (!(key in entry) || key in (agent.required ?? {})) &&
     (isRemote(written) === isRemote(entry) || /tool|approv|allow|trust|timeout|description/i.test(key));
   const merged = { ...entry, ...Object.fromEntries(Object.entries(written).filter(([key]) => isKept(key))) };
   const [holder, inner] = agent.keys?.headers?.split('.') ?? [];
   if (!holder || !inner || !isObject(written[holder]) || !isRemote(entry)) return merged;
   const { [inner]: _headers, ...options } = written[holder];
-  return Object.keys(options).length > 0 ? { ...merged, [holder]: { ...options, ...(entry[holder] as JsonObject) } } : merged;
+  return Object.keys(options).length > 0
+    ? { ...merged, [holder]: { ...options, ...(entry[holder] as JsonObject) } }
+    : merged;
 }

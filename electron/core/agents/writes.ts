@@ -32,7 +32,12 @@ async function forget(writes: Write[]): Promise<void> {
 }
 
 /** Replaces `before` with `after`. It is journalled first, so that a process killed midway leaves nothing that cannot be undone. */
-export function writeWithBackup(path: string, before: string | undefined, after: string, summary: string): Promise<Write> {
+export function writeWithBackup(
+  path: string,
+  before: string | undefined,
+  after: string,
+  summary: string,
+): Promise<Write> {
   return withFileLock(journal.path, async () => {
     const id = randomUUID();
     const name = `${new Date().toISOString().replace(/[:.]/g, '-')}-${id.slice(0, 4)}-${basename(path)}`;
@@ -55,7 +60,10 @@ export function writeWithBackup(path: string, before: string | undefined, after:
 }
 
 export function changedSincePreview(path: string): PatchbayError {
-  return new PatchbayError('conflict', `${path} has changed since the preview, so nothing was written. Look at the changes again.`);
+  return new PatchbayError(
+    'conflict',
+    `${path} has changed since the preview, so nothing was written. Look at the changes again.`,
+  );
 }
 
 async function restore({ path, backup, before, after, summary }: Write): Promise<void> {

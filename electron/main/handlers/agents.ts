@@ -1,3 +1,115 @@
+import { dirname } from 'node:path';
+import { app, clipboard } from 'electron';
+import { agentNamed } from '../../../shared/agents/agents.ts';
+import { idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { keepAsSecrets, standalone, writeExport } from '../../core/agents/export.ts';
+import { planImport, previewOf, writeImport } from '../../core/agents/import.ts';
+import { readSource } from '../../core/agents/import-sources.ts';
+import { shortPath } from '../../core/agents/locate.ts';
+import { planEntries } from '../../core/agents/plan.ts';
+import { reviewExport } from '../../core/agents/review.ts';
+import { surveyAgents } from '../../core/agents/survey.ts';
+import { blankTarget, chooseUserFile, openTarget, type Target } from '../../core/agents/target.ts';
+import { changedSincePreview, undoWrite } from '../../core/agents/writes.ts';
+import { dataPath } from '../../core/paths.ts';
+import { chooseFile, chooseSavePath } from '../dialogs.ts';
+import { send } from '../events.ts';
+import { currentSession } from '../session.ts';
 
-export const handlers: Handlers<'agents'> = {};
+let verification: AbortController | undefined;
+app.on('before-quit', () => verification?.abort());
+
+const chooseTarget = (): Promise<string | undefined> =>
+  chooseSavePath({ defaultPath: 'mcp.json', properties: ['showHiddenFiles', 'createDirectory'] });
+
+function planServers(target: Target, servers: string[]): Promise<PlannedEntry[]> {
+  return planEntries(
+    currentSession().workspace,
+    target,
+    servers.map((name) => ({ kind: 'server', name })),
+  );
+}
+
+export const handlers: Handlers<'agents'> = {
+  async survey() {
+    const folder = dirname(currentSession().workspace.path);
+    const project = folder === dataPath() ? undefined : folder;
+    return { agents: await surveyAgents(project), project };
+  },
+
+  choose({ kind }) {
+    if (kind === 'target') return chooseTarget();
+    return chooseFile(kind === 'folder' ? { properties: ['openDirectory'] } : {});
+  },
+
+  useFile: ({ agent, path }) => chooseUserFile(agentNamed(agent), path),
+
+  review: async (choices) => (await reviewExport(currentSession().workspace, choices)).view,
+
+  async verify({ choices, onlyChanges }) {
+    verification?.abort();
+    verification = new AbortController();
+    const { signal } = verification;
+    const { workspace } = currentSession();
+    const { target, edit } = await reviewExport(workspace, choices);
+    const entries = edit.entries.filter(({ state }) => !onlyChanges || state !== 'synced');
+    for (const entry of entries) send('agents.verdict', { id: idOf(entry), verdict: 'running' });
+    const { verifyEntries } = await import('../../core/agents/verify.ts');
+    const verdicts = await verifyEntries(workspace, target, entries, signal, (entry, verdict) =>
+      send('agents.verdict', { id: idOf(entry), verdict }),
+    );
+    return [...verdicts.values()].every(({ status }) => status !== 'fails');
+  },
+
+  cancelVerify: () => verification?.abort(),
+
+  async copy(choices) {
+    const { target, edit } = await reviewExport(currentSession().workspace, choices);
+    clipboard.writeText((await standalone(target, edit.entries)).text ?? '');
+  },
+
+  async write({ choices, revision }) {
+    const { workspace } = currentSession();
+    const { target, edit, view } = await reviewExport(workspace, choices);
+    if (view.revision !== revision) throw changedSincePreview(target.file.path);
+    return (await writeExport(workspace, target, edit))?.id;
+  },
+
+  async undo({ id }) {
+    await undoWrite(id);
+    await currentSession().workspace.reload();
+  },
+
+  keepAsSecrets: ({ item, variables }) => keepAsSecrets(currentSession().workspace, item, variables),
+
+  allowStartup({ server, ms }) {
+    const { workspace } = currentSession();
+    return workspace.updateServer(server, { config: { ...workspace.server(server), startupTimeoutMs: ms } });
+  },
+
+  async plain({ servers }) {
+    const target = await blankTarget({ agent: 'json' });
+    const entries = await planServers(target, servers);
+    return { text: (await standalone(target, entries)).text ?? '', entries };
+  },
+
+  async savePlain({ servers }) {
+    const file = await chooseTarget();
+    if (!file) return undefined;
+    const target = await openTarget({ agent: 'json', file });
+    // The system's dialog has asked before it gave the name of a file that exists.
+    const write = await writeExport(currentSession().workspace, target, {
+      entries: await planServers(target, servers),
+      replace: true,
+    });
+    return { path: shortPath(file), undo: write?.id };
+  },
+
+  previewImport: async (source) => previewOf(await planImport(currentSession().workspace, await readSource(source))),
+
+  async import({ source, names }) {
+    const { workspace } = currentSession();
+    return (await writeImport(workspace, await planImport(workspace, await readSource(source)), names))?.id;
+  },
+};

@@ -1,5 +1,59 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import type { AgentSummary } from '../../../shared/agents/exchange.ts';
+import { plural } from '../../../shared/format.ts';
+import { Badge } from '../../components/badge.tsx';
+import { Button } from '../../components/button.tsx';
+import { ScreenHeader } from '../../components/screen-header.tsx';
+import { Empty, Loading } from '../../components/states.tsx';
+import { openDialog } from '../../navigation.ts';
+import { Group, Row } from '../sidebar/rows.tsx';
+import { AgentPane } from './agent-pane.tsx';
+import { UNTOUCHED, useReview, useSurvey } from './queries.ts';
+
+/** How the agent's user file stands to the workspace. */
+function Standing({ agent }: { agent: AgentSummary }): ReactNode {
+  const { data, isError } = useReview({ agent: agent.id, ...UNTOUCHED });
+  const count = (state: string): number => data?.entries.filter((entry) => entry.state === state).length ?? 0;
+  if (isError) return <Badge tone="bad">Unreadable</Badge>;
+  if (count('changed') > 0) return <Badge tone="warn">Changed there</Badge>;
+  if (data && count('synced') + count('outdated') > 0)
+    return data.changes > 0 ? <Badge tone="warn">{data.changes} to write</Badge> : <Badge tone="good">In sync</Badge>;
+  return agent.servers > 0 && plural(agent.servers, 'server');
+}
 
 export function AgentsScreen(): ReactNode {
-  return null;
+  const { data, error } = useSurvey();
+  const [picked, setPicked] = useState<string>();
+  const agents = data?.agents ?? [];
+  const found = agents.filter((agent) => agent.found);
+  const current = agents.find(({ id }) => id === picked) ?? found[0] ?? agents[0];
+  const row = (agent: AgentSummary): ReactNode => (
+    <Row
+      key={agent.id}
+      name={agent.name}
+      detail={agent.found && <Standing agent={agent} />}
+      current={agent === current}
+      onSelect={() => setPicked(agent.id)}
+    />
+  );
+  return (
+    <>
+      <ScreenHeader title="Agents" actions={<Button onClick={() => openDialog({ kind: 'import' })}>Import…</Button>}>
+        <span className="truncate">Import from the agents on this computer, and export to them</span>
+      </ScreenHeader>
+      {error && <Empty title="The agents cannot be listed">{error.message}</Empty>}
+      {!error && !current && <Loading />}
+      {!error && current && (
+        <div className="flex min-h-0 flex-1">
+          <div className="flex w-56 shrink-0 flex-col gap-3 border-r p-2">
+            <Group title="Found here" empty="None">
+              {found.map(row)}
+            </Group>
+            <Group title="Others">{agents.filter((agent) => !agent.found).map(row)}</Group>
+          </div>
+          <AgentPane key={current.id} agent={current} workspaceProject={data?.project} />
+        </div>
+      )}
+    </>
+  );
 }

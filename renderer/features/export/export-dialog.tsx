@@ -1,5 +1,94 @@
-import type { ReactNode } from 'react';
+import { keepPreviousData } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { Button } from '../../components/button.tsx';
+import { Dialog } from '../../components/dialog.tsx';
+import { Checkbox } from '../../components/inputs.tsx';
+import { Empty, Loading } from '../../components/states.tsx';
+import { attempt, toast } from '../../components/toast.tsx';
+import { invoke, useIpcQuery } from '../../ipc.ts';
+import { show } from '../../navigation.ts';
+import { announceWrite } from '../agents/queries.ts';
+import { useServers } from '../server/queries.ts';
 
-export function ExportDialog(_props: { servers?: string[]; onClose: () => void }): ReactNode {
-  return null;
+/** Chosen servers as a plain mcp.json. */
+export function ExportDialog({ servers: given, onClose }: { servers?: string[]; onClose: () => void }): ReactNode {
+  const all = useServers();
+  const [ticks, setTicks] = useState(new Map<string, boolean>());
+  const servers = all
+    .filter(({ name, config }) => config && (ticks.get(name) ?? given?.includes(name) ?? !config.disabled))
+    .map(({ name }) => name);
+  const { data, error, isFetching } = useIpcQuery(
+    'agents.plain',
+    { servers },
+    { staleTime: 0, placeholderData: keepPreviousData },
+  );
+  const copy = async (): Promise<void> => {
+    await invoke('app.copy', { text: (await invoke('agents.plain', { servers })).text });
+    toast('Copied.');
+  };
+  const save = async (): Promise<void> => {
+    const saved = await invoke('agents.savePlain', { servers });
+    if (!saved) return;
+    announceWrite(`Saved ${saved.path}.`, saved.undo);
+    onClose();
+  };
+  const showAgents = (): void => {
+    show({ kind: 'agents' });
+    onClose();
+  };
+  const footer = (
+    <>
+      <Button variant="ghost" className="mr-auto" onClick={showAgents}>
+        Export to an agent instead…
+      </Button>
+      <Button disabled={servers.length === 0} onClick={() => attempt(copy())}>
+        Copy
+      </Button>
+      <Button variant="primary" disabled={servers.length === 0} onClick={() => attempt(save())}>
+        Save…
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Export mcp.json" size="large" flush footer={footer} onClose={onClose}>
+      <div className="flex min-h-0 flex-1">
+        <div
+          role="group"
+          aria-label="Servers"
+          className="flex w-72 shrink-0 flex-col gap-2 overflow-y-auto border-r p-4"
+        >
+          {all.map(({ name, problem }) => {
+            const planned = data?.entries.find((entry) => entry.name === name);
+            return (
+              <div key={name} className="flex flex-col">
+                <Checkbox
+                  checked={servers.includes(name)}
+                  disabled={Boolean(problem)}
+                  onChange={({ target }) => setTicks(new Map(ticks).set(name, target.checked))}
+                >
+                  <span className="truncate font-medium">{name}</span>
+                </Checkbox>
+                <p className="wrap-anywhere pl-5.5 text-muted text-sm">
+                  {problem ?? planned?.problem ?? planned?.notes.join(' ')}
+                </p>
+              </div>
+            );
+          })}
+        </div>
+        <section
+          aria-label="Preview"
+          aria-busy={isFetching}
+          tabIndex={0}
+          className="min-w-0 flex-1 overflow-auto bg-sunken -outline-offset-2"
+        >
+          {error && <Empty title="Nothing can be exported">{error.message}</Empty>}
+          {!error && !data && <Loading />}
+          {data?.text === '' && (
+            <Empty title={all.length > 0 ? 'Tick the servers to export' : 'No servers to export'} />
+          )}
+          {data?.text && <pre className="p-4 font-mono text-sm">{data.text}</pre>}
+        </section>
+      </div>
+    </Dialog>
+  );
 }

@@ -1,5 +1,147 @@
-import type { ReactNode } from 'react';
+import { keepPreviousData } from '@tanstack/react-query';
+import { ClipboardPaste } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ImportedServer } from '../../../shared/agents/exchange.ts';
+import { describeTarget } from '../../../shared/config/server-summary.ts';
+import { plural } from '../../../shared/format.ts';
+import type { CallInput } from '../../../shared/ipc/contract.ts';
+import { Badge } from '../../components/badge.tsx';
+import { Button } from '../../components/button.tsx';
+import { Dialog } from '../../components/dialog.tsx';
+import { Checkbox, Textarea } from '../../components/inputs.tsx';
+import { Empty, Loading, Notice } from '../../components/states.tsx';
+import { attempt } from '../../components/toast.tsx';
+import { invoke, useIpcQuery } from '../../ipc.ts';
+import { announceWrite, useSurvey } from '../agents/queries.ts';
+import { Group, Row } from '../sidebar/rows.tsx';
 
-export function ImportDialog(_props: { path?: string; onClose: () => void }): ReactNode {
-  return null;
+type Source = CallInput<'agents.previewImport'>;
+
+interface ServerRowProps {
+  server: ImportedServer;
+  isTicked: boolean;
+  onTick: (isTicked: boolean) => void;
+}
+
+function ServerRow({ server: { name, status, config, notes }, isTicked, onTick }: ServerRowProps): ReactNode {
+  return (
+    <div role="group" aria-label={name} className="wrap-anywhere flex flex-col gap-0.5 rounded-lg border px-3 py-2">
+      <div className="flex items-center justify-between gap-2">
+        <Checkbox checked={isTicked} disabled={status !== 'new'} onChange={({ target }) => onTick(target.checked)}>
+          <span className="truncate font-semibold">{name}</span>
+        </Checkbox>
+        {status === 'known' && <Badge tone="good">Already here</Badge>}
+        {status === 'skipped' && <Badge tone="warn">Cannot be imported</Badge>}
+      </div>
+      {config && <p className="pl-5.5 font-mono text-sm">{describeTarget(config)}</p>}
+      {notes.map((note) => (
+        <p key={note} className="pl-5.5 text-muted">
+          {note}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+/** `path` is a file to start with. */
+export function ImportDialog({ path, onClose }: { path?: string; onClose: () => void }): ReactNode {
+  const { data: survey } = useSurvey();
+  const agents = survey?.agents.filter(({ found, servers }) => found || servers > 0) ?? [];
+  const [picked, setPicked] = useState<Source | undefined>(path ? { file: path } : undefined);
+  const [unticked, setUnticked] = useState<string[]>([]);
+  const fullest = agents.find(({ servers }) => servers > 0);
+  const source = picked ?? (fullest ? { agent: fullest.id, project: survey?.project } : { text: '' });
+  const text = 'text' in source ? source.text : undefined;
+  const isBlank = text?.trim() === '';
+  const preview = useIpcQuery('agents.previewImport', source, {
+    enabled: !isBlank,
+    gcTime: 0,
+    placeholderData: keepPreviousData,
+  });
+  const servers = isBlank || preview.error ? [] : (preview.data?.servers ?? []);
+  const names = servers
+    .filter(({ name, status }) => status === 'new' && !unticked.includes(name))
+    .map(({ name }) => name);
+
+  const pick = (next: Source): void => {
+    setPicked(next);
+    setUnticked([]);
+  };
+  const chooseFile = async (): Promise<void> => {
+    const file = await invoke('agents.choose', { kind: 'file' });
+    if (file) pick({ file });
+  };
+  const write = async (): Promise<void> => {
+    announceWrite(`Imported ${plural(names.length, 'server')}.`, await invoke('agents.import', { source, names }));
+    onClose();
+  };
+  const footer = (
+    <>
+      <p className="flex-1 text-muted">Importing starts nothing, and leaves the source as it is.</p>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button variant="primary" disabled={names.length === 0 || preview.isFetching} onClick={() => attempt(write())}>
+        {names.length > 0 ? `Import ${plural(names.length, 'server')}` : 'Import'}
+      </Button>
+    </>
+  );
+
+  return (
+    <Dialog title="Import servers" size="large" flush footer={footer} onClose={onClose}>
+      <div className="flex min-h-0 flex-1">
+        <div className="flex w-56 shrink-0 flex-col gap-3 border-r p-2">
+          <Group title="Found here" empty={survey ? 'No agents' : 'Looking…'}>
+            {agents.map(({ id, name, servers: count, unreadable }) => (
+              <Row
+                key={id}
+                name={name}
+                detail={unreadable ? 'Unreadable' : plural(count, 'server')}
+                current={'agent' in source && source.agent === id}
+                onSelect={() => pick({ agent: id, project: survey?.project })}
+              />
+            ))}
+          </Group>
+          <Group title="From elsewhere">
+            <Row name="Pasted text" current={text !== undefined} onSelect={() => pick({ text: text ?? '' })} />
+            <Row name="A file…" current={'file' in source} onSelect={() => attempt(chooseFile())} />
+          </Group>
+        </div>
+        <section aria-label="Preview" className="flex min-w-0 flex-1 flex-col gap-2 overflow-y-auto p-4">
+          {text !== undefined && (
+            <Textarea
+              aria-label="Text to import"
+              className="max-h-56 min-h-28 shrink-0 font-mono text-sm"
+              value={text}
+              onChange={({ target }) => pick({ text: target.value })}
+            />
+          )}
+          {'file' in source && <p className="wrap-anywhere font-mono text-muted text-sm">{source.file}</p>}
+          {isBlank && (
+            <Empty icon={ClipboardPaste} title="Paste what a README gives you">
+              JSON, TOML or YAML, an “mcp add” command line, or an install link.
+            </Empty>
+          )}
+          {!isBlank && preview.error && <Notice tone="bad">{preview.error.message}</Notice>}
+          {preview.isLoading && <Loading />}
+          {!isBlank &&
+            preview.isSuccess &&
+            preview.data.notes.map((note) => (
+              <Notice key={note} tone="warn">
+                {note}
+              </Notice>
+            ))}
+          {!isBlank && preview.isSuccess && servers.length === 0 && <Empty title="No servers were found there" />}
+          {servers.map((server, index) => (
+            <ServerRow
+              key={index}
+              server={server}
+              isTicked={server.status === 'new' && names.includes(server.name)}
+              onTick={(isTicked) =>
+                setUnticked(isTicked ? unticked.filter((name) => name !== server.name) : [...unticked, server.name])
+              }
+            />
+          ))}
+        </section>
+      </div>
+    </Dialog>
+  );
 }

@@ -1,9 +1,11 @@
 import { FolderOpen, Import, type LucideIcon, Play, Plus } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
+import { plural } from '../../../shared/format.ts';
 import { COMMANDS } from '../../commands.ts';
 import { attempt } from '../../components/toast.tsx';
 import { invoke } from '../../ipc.ts';
 import { showServer } from '../../navigation.ts';
+import { useSurvey } from '../agents/queries.ts';
 
 interface WayInProps {
   icon: LucideIcon;
@@ -41,6 +43,18 @@ async function tryDemo(): Promise<void> {
   await invoke('servers.connect', { server });
 }
 
+function FromAgents(): ReactNode {
+  const found = useSurvey().data?.agents.filter((agent) => agent.found && agent.servers > 0) ?? [];
+  const list = new Intl.ListFormat('en').format(
+    found.map(({ name, servers }) => `${plural(servers, 'server')} in ${name}`),
+  );
+  return (
+    <WayIn icon={Import} title="Import from an agent" onClick={COMMANDS.import.run}>
+      {list ? <span className="text-ink">Found {list}.</span> : 'Bring over the servers that you already use.'}
+    </WayIn>
+  );
+}
+
 /** What an empty workspace shows. */
 export function Welcome(): ReactNode {
   return (
@@ -53,9 +67,7 @@ export function Welcome(): ReactNode {
       <WayIn icon={Plus} title="Add a server" onClick={COMMANDS['add-server'].run}>
         Paste a command line, a URL or a README’s JSON.
       </WayIn>
-      <WayIn icon={Import} title="Import from an agent" onClick={COMMANDS.import.run}>
-        Bring over the servers that you already use.
-      </WayIn>
+      <FromAgents />
       <WayIn icon={FolderOpen} title="Open an mcp.json" onClick={COMMANDS.open.run}>
         Work on a project’s own file, in place.
       </WayIn>

@@ -2,12 +2,19 @@ import type { Agent } from '../agent.ts';
 
 export const claudeDesktop: Agent = {
   id: 'claude-desktop',
-name: 'Claude Desktop',
-files: { user: ['<App>/Claude/claude_desktop_config.json'],
- win32: ['$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json', '<App>/Claude/claude_desktop_config.json'] },
-syntax: 'json', refuses: 'comments', root: 'mcpServers',
-transports: { stdio: {} },
-launch: { path: 'desktop', inherits: 'sdk' },
-restart: 'Quit Claude Desktop fully, then open it again.',
-assumed: ['it expands no variables', 'its file cannot hold a remote server'],
+  name: 'Claude Desktop',
+  files: {
+    user: ['<App>/Claude/claude_desktop_config.json'],
+    win32: [
+      '$LOCALAPPDATA/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json',
+      '<App>/Claude/claude_desktop_config.json',
+    ],
+  },
+  syntax: 'json',
+  refuses: 'comments',
+  root: 'mcpServers',
+  transports: { stdio: {} },
+  launch: { path: 'desktop', inherits: 'sdk' },
+  restart: 'Quit Claude Desktop fully, then open it again.',
+  assumed: ['it expands no variables', 'its file cannot hold a remote server'],
 };

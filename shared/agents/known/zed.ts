@@ -2,13 +2,19 @@ import type { Agent } from '../agent.ts';
 
 export const zed: Agent = {
   id: 'zed',
-name: 'Zed',
-files: { user: ['<App>/zed/settings.json'], darwin: ['~/.config/zed/settings.json'], win32: ['<App>/Zed/settings.json'], project: ['.zed/settings.json'] },
-syntax: 'json', root: 'context_servers',
-transports: { stdio: {}, http: {} },
-switch: 'enabled',
-timeouts: { idleTimeoutMs: { key: 'timeout', unit: 's' } },
-launch: { path: 'desktop', inherits: 'all' },
-restart: 'Zed should pick this up at once. Restart it if it does not.',
-assumed: ['it expands no variables', 'it does not speak SSE'],
+  name: 'Zed',
+  files: {
+    user: ['<App>/zed/settings.json'],
+    darwin: ['~/.config/zed/settings.json'],
+    win32: ['<App>/Zed/settings.json'],
+    project: ['.zed/settings.json'],
+  },
+  syntax: 'json',
+  root: 'context_servers',
+  transports: { stdio: {}, http: {} },
+  switch: 'enabled',
+  timeouts: { idleTimeoutMs: { key: 'timeout', unit: 's' } },
+  launch: { path: 'desktop', inherits: 'all' },
+  restart: 'Zed should pick this up at once. Restart it if it does not.',
+  assumed: ['it expands no variables', 'it does not speak SSE'],
 };

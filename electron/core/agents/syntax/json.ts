@@ -3,7 +3,10 @@ import { patchMember, removeMember } from '../../../../shared/config/jsonc-edit.
 import type { Edit, Syntax } from './syntax.ts';
 
 function apply(text: string, edits: Edit[]): string {
-  return edits.reduce((edited, { path, value }) => (value === undefined ? removeMember(edited, path) : patchMember(edited, path, value)), text);
+  return edits.reduce(
+    (edited, { path, value }) => (value === undefined ? removeMember(edited, path) : patchMember(edited, path, value)),
+    text,
+  );
 }
 
 /**

@@ -70,8 +70,13 @@ const isSame = (a: JsonPath, b: JsonPath): boolean => a.length === b.length && s
 
 /** JSON's escapes are all TOML's too, which only adds DEL to the characters that need one. */
 const quoted = (text: string): string => JSON.stringify(text).replaceAll('\x7f', '\\u007f');
-const keyText = (path: JsonPath): string => path.map(String).map((key) => (/^[\w-]+$/.test(key) ? key : quoted(key))).join('.');
-const pairs = (table: JsonObject): string[] => Object.entries(table).map(([key, value]) => `${keyText([key])} = ${inline(value)}`);
+const keyText = (path: JsonPath): string =>
+  path
+    .map(String)
+    .map((key) => (/^[\w-]+$/.test(key) ? key : quoted(key)))
+    .join('.');
+const pairs = (table: JsonObject): string[] =>
+  Object.entries(table).map(([key, value]) => `${keyText([key])} = ${inline(value)}`);
 
 function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
@@ -127,7 +132,10 @@ function apply(text: string, { path, value }: Edit): string {
     return Object.fromEntries(Object.entries(members).filter(([, member]) => member !== undefined));
   };
   if (holder.path.length === 1 && Object.keys(table as JsonObject).length > 0)
-    throw new PatchbayError('config', `Its servers are one inline table. Give each a [${keyText(holder.path)}.NAME] table first.`);
+    throw new PatchbayError(
+      'config',
+      `Its servers are one inline table. Give each a [${keyText(holder.path)}.NAME] table first.`,
+    );
   if (holder.path.length === 1) return set(remove(text, holder.path), path, value);
   return text.slice(0, start) + inline(changed(table, path.slice(holder.path.length))) + text.slice(end);
 }

@@ -1,4 +1,16 @@
-import { type Document, isCollection, isMap, isNode, isScalar, type Node, parseDocument, stringify, visit, type YAMLMap, type YAMLSeq } from 'yaml';
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  type Node,
+  parseDocument,
+  stringify,
+  visit,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import { PatchbayError } from '../../../../shared/errors.ts';
 import { stringifyJson } from '../../../../shared/json/exact.ts';
 import type { JsonPath } from '../../../../shared/json/value.ts';
@@ -17,14 +29,25 @@ interface Item {
 }
 
 /** Quoted wherever either YAML version would read anything but text, and never folded. */
-const STYLE = { compat: 'yaml-1.1', lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, aliasDuplicateObjects: false } as const;
+const STYLE = {
+  compat: 'yaml-1.1',
+  lineWidth: 0,
+  blockQuote: false,
+  doubleQuotedAsJSON: true,
+  aliasDuplicateObjects: false,
+} as const;
 
 const rangeOf = (node: unknown): [number, number, number] => (node as Node).range as [number, number, number];
-const splice = (text: string, start: number, end: number, insert = ''): string => text.slice(0, start) + insert + text.slice(end);
+const splice = (text: string, start: number, end: number, insert = ''): string =>
+  text.slice(0, start) + insert + text.slice(end);
 
 function read(text: string): Document {
   // A BOM would count as a column of the first line.
-  const document = parseDocument(text.replace(/^\uFEFF/, '\n'), { keepSourceTokens: true, prettyErrors: false, merge: true });
+  const document = parseDocument(text.replace(/^\uFEFF/, '\n'), {
+    keepSourceTokens: true,
+    prettyErrors: false,
+    merge: true,
+  });
   const [error] = document.errors;
   if (!error) return document;
   const line = text.slice(0, error.pos[0]).split('\n').length;
@@ -48,12 +71,19 @@ function itemsOf(text: string, collection: Collection): Item[] {
   }
   const tokens = collection.srcToken?.type === 'block-seq' ? collection.srcToken.items : [];
   const dashes = tokens.flatMap(({ start }) => start.filter(({ type }) => type === 'seq-item-ind'));
-  return collection.items.map((node, key) => ({ key, start: dashes[key]?.offset ?? rangeOf(node)[0], end: contentEnd(text, node), node }));
+  return collection.items.map((node, key) => ({
+    key,
+    start: dashes[key]?.offset ?? rangeOf(node)[0],
+    end: contentEnd(text, node),
+    node,
+  }));
 }
 
-const nest = (path: JsonPath, value: unknown): unknown => path.reduceRight((inner, key) => (typeof key === 'number' ? [inner] : { [key]: inner }), value);
+const nest = (path: JsonPath, value: unknown): unknown =>
+  path.reduceRight((inner, key) => (typeof key === 'number' ? [inner] : { [key]: inner }), value);
 const columnOf = (text: string, offset: number): number => offset - lineStart(text, offset);
-const block = (value: unknown, column: number): string => stringify(value, STYLE).replace(/^(?=[^\n])/gm, ' '.repeat(column));
+const block = (value: unknown, column: number): string =>
+  stringify(value, STYLE).replace(/^(?=[^\n])/gm, ' '.repeat(column));
 const flow = (path: JsonPath, value: unknown): string => stringifyJson(nest(path, value)).slice(1, -1);
 
 function removeItem(text: string, collection: Collection, items: Item[], index: number): string {
@@ -86,7 +116,8 @@ function editCollection(text: string, collection: Collection, [key, ...rest]: Js
   if (!item) {
     if (value === undefined) return text;
     const path = [key as Key, ...rest];
-    if (first && last && !collection.flow) return insertLines(text, lineEnd(text, last.end), block(nest(path, value), columnOf(text, first.start)));
+    if (first && last && !collection.flow)
+      return insertLines(text, lineEnd(text, last.end), block(nest(path, value), columnOf(text, first.start)));
     const at = last?.end ?? rangeOf(collection)[0] + 1;
     return splice(text, at, at, (last ? ', ' : '') + flow(path, value));
   }
@@ -100,12 +131,16 @@ function editCollection(text: string, collection: Collection, [key, ...rest]: Js
     return splice(edited, colon, colon, isMap(node) ? ' {}' : ' []');
   }
   if (value === undefined) return rest.length > 0 ? text : removeItem(text, collection, items, index);
-  return collection.flow ? splice(text, item.start, item.end, flow([item.key, ...rest], value)) : replaceValue(text, item, rest, value);
+  return collection.flow
+    ? splice(text, item.start, item.end, flow([item.key, ...rest], value))
+    : replaceValue(text, item, rest, value);
 }
 
 function apply(text: string, { path, value }: Edit): string {
   const { contents } = read(text);
-  return isCollection(contents) ? editCollection(text, contents, path, value) : insertLines(text, text.length, block(nest(path, value), 0));
+  return isCollection(contents)
+    ? editCollection(text, contents, path, value)
+    : insertLines(text, text.length, block(nest(path, value), 0));
 }
 
 /** A number that would be printed differently, such as `1.10` or `007`, stays as it was written. */

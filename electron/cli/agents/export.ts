@@ -1,0 +1,145 @@
+import type { Scope } from '../../../shared/agents/agent.ts';
+import {
+  describeAssumptions,
+  describeWorking,
+  type Item,
+  type PlannedEntry,
+  type Verdict,
+} from '../../../shared/agents/exchange.ts';
+import { PatchbayError } from '../../../shared/errors.ts';
+import { diffRows } from '../../../shared/traffic/line-diff.ts';
+import { excerptOf } from '../../core/agents/excerpt.ts';
+import { editedText, keepAsSecrets, standalone, writeExport } from '../../core/agents/export.ts';
+import { itemsOf, planEntries } from '../../core/agents/plan.ts';
+import { blankTarget, openTarget, type Target } from '../../core/agents/target.ts';
+import { Workspace } from '../../core/config/workspace.ts';
+import { configPath } from '../../core/paths.ts';
+import { EXIT_FAILED, interruptible } from '../exit.ts';
+import type { GlobalOptions } from '../options.ts';
+import { note, print, printJson, printJsonText, warn } from '../output.ts';
+
+interface ExportOptions extends GlobalOptions {
+  toolset?: string[];
+  verify?: boolean;
+  out?: string;
+  write?: boolean;
+  scope: Scope;
+  replace?: boolean;
+  remove?: string[];
+  bridge?: boolean;
+  keepVariables?: boolean;
+  includeSecrets?: boolean;
+}
+
+const SIGNS = { same: ' ', removed: '-', added: '+' };
+
+/** What was asked for by name must be exported. Of "all", what cannot be is left out with a warning. */
+async function plan(
+  workspace: Workspace,
+  target: Target,
+  servers: string[],
+  options: ExportOptions,
+): Promise<PlannedEntry[]> {
+  const named = [
+    ...[...new Set(servers)].map((name): Item => ({ kind: 'server', name })),
+    ...[...new Set(options.toolset)].map((name): Item => ({ kind: 'toolset', name })),
+  ];
+  const items = named.length > 0 || options.remove ? named : itemsOf(workspace).filter(({ kind }) => kind === 'server');
+  if (items.length === 0 && !options.remove)
+    throw new PatchbayError('usage', `There are no servers in ${workspace.path}. Add one with "patchbay add".`);
+  const bridge = options.bridge ? items.map(({ name }) => name) : [];
+  const entries = await planEntries(workspace, target, items, { bridge, includeSecrets: options.includeSecrets });
+  const unshared = entries.filter((entry) => entry.unshared.length > 0);
+  if (options.keepVariables && unshared.length > 0) {
+    for (const entry of unshared) await keepAsSecrets(workspace, entry, entry.unshared);
+    return plan(workspace, target, servers, { ...options, keepVariables: false });
+  }
+  for (const { name, problem, notes, unshared: variables } of entries) {
+    if (problem && named.length > 0) throw new PatchbayError('usage', `Cannot export "${name}". ${problem}`);
+    if (problem) warn(`${name} is left out. ${problem}`);
+    for (const text of notes) note(`${name}: ${text}`);
+    if (variables.length > 0)
+      warn(
+        `${name} needs ${variables.join(', ')}, which your login shell does not set. Give --keep-variables to keep each present value as a secret.`,
+      );
+  }
+  return entries.filter(({ entry }) => entry);
+}
+
+function describe(verdict: Verdict, agent: string): string {
+  if (verdict.status === 'works') return `works, ${describeWorking(verdict, agent)}`;
+  if (verdict.status === 'sign-in') return `was reached; ${agent} will ask you to sign in`;
+  const findings = verdict.findings.map(
+    ({ message, fix }) => `${verdict.message.includes(message) ? '' : `Cause: ${message}\n`}Fix: ${fix}`,
+  );
+  const bridge = verdict.bridgeHelps ? ['If it works in Patchbay, export it with --bridge.'] : [];
+  return ['would fail.', verdict.message, ...findings, ...bridge].join('\n').replaceAll('\n', '\n  ');
+}
+
+async function verify(
+  workspace: Workspace,
+  target: Target,
+  entries: PlannedEntry[],
+): Promise<Map<PlannedEntry, Verdict>> {
+  const { verifyEntries } = await import('../../core/agents/verify.ts');
+  const { agent } = target;
+  const verdicts = await interruptible((signal) =>
+    verifyEntries(workspace, target, entries, signal, ({ name }, verdict) =>
+      note(`${name}: ${describe(verdict, agent.name)}`),
+    ),
+  );
+  const assumptions = describeAssumptions(agent.assumed);
+  if (assumptions) note(`${agent.name}: ${assumptions}`);
+  return verdicts;
+}
+
+function printDiff({ file }: Target, text: string): void {
+  const { before, after } = excerptOf(file, text);
+  const lines = Array.from(diffRows(before, after), (row) =>
+    row.kind === 'skipped' ? '…' : `${SIGNS[row.kind]} ${row.text}`,
+  );
+  if (lines.length > 0) print(lines.join('\n'));
+}
+
+async function printEntries(target: Target, entries: PlannedEntry[], json?: boolean): Promise<void> {
+  const { text = '', document } = await standalone(target, entries);
+  if (json) printJson(document);
+  else if (target.agent.syntax === 'json') printJsonText(text.trimEnd());
+  else print(text);
+}
+
+export async function runExport(agent: string, servers: string[], options: ExportOptions): Promise<void> {
+  const { out, remove, replace, json } = options;
+  const writes = Boolean(out || options.write);
+  if (remove && !writes) throw new PatchbayError('usage', '--remove needs --write or --out.');
+  const workspace = await Workspace.open(configPath(options.config));
+  workspace.assertReadable();
+  const destination = { agent, file: out, project: options.scope === 'project' ? process.cwd() : undefined };
+  const target = await (writes ? openTarget(destination) : blankTarget(destination));
+  const { path, objection } = target.file;
+  const absent = remove?.find((key) => !target.file.entries.has(key));
+  if (absent !== undefined) throw new PatchbayError('usage', `${path} has no entry named "${absent}".`);
+  const entries = await plan(workspace, target, servers, options);
+  const edit = { entries, remove, replace };
+  const text = editedText(target, edit);
+  if (objection) warn(objection);
+
+  const verdicts = options.verify ? await verify(workspace, target, entries) : undefined;
+  const failed =
+    verdicts && (objection !== undefined || [...verdicts.values()].some(({ status }) => status === 'fails'));
+  if (failed) process.exitCode = EXIT_FAILED;
+  if (!writes) return printEntries(target, entries, json);
+
+  const write = failed ? undefined : await writeExport(workspace, target, edit);
+  if (json) {
+    const report = entries.map((entry) => ({ ...entry, verdict: verdicts?.get(entry) }));
+    printJson({ file: path, written: Boolean(write), backup: write?.backup, entries: report });
+  } else if (write) printDiff(target, text);
+  if (failed) note('Nothing was written, because the verification failed.');
+  else
+    note(
+      write
+        ? `Wrote ${path}. "patchbay undo" takes this back.\n${target.agent.restart}`
+        : `${path} is already in sync.`,
+    );
+}

@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { AGENTS, agentNamed } from '../../../shared/agents/agents.ts';
+import type { ImportPreview } from '../../../shared/agents/exchange.ts';
+import { toEntry } from '../../../shared/config/entry-writer.ts';
+import { describeTarget } from '../../../shared/config/server-summary.ts';
+import { plural } from '../../../shared/format.ts';
+import { planImport, previewOf, writeImport } from '../../core/agents/import.ts';
+import { type ImportSource, readSource } from '../../core/agents/import-sources.ts';
+import { surveyAgents } from '../../core/agents/survey.ts';
+import { Workspace } from '../../core/config/workspace.ts';
+import { configPath } from '../../core/paths.ts';
+import type { GlobalOptions } from '../options.ts';
+import { note, printJson, printTable, warn } from '../output.ts';
+
+const STATUS = { new: 'new', known: 'already here', skipped: 'skipped' };
+
+async function sourceOf(given: string): Promise<ImportSource> {
+  if (given === '-') return { text: await text(process.stdin) };
+  const isAgent = AGENTS.some(({ id }) => id === given);
+  if (!isAgent && existsSync(given)) return { file: given };
+  if (/^[a-z][a-z-]+:/.test(given)) return { text: given };
+  return /[\\/.]/.test(given) ? { file: given } : { agent: agentNamed(given).id, project: process.cwd() };
+}
+
+async function listAgents({ json }: GlobalOptions): Promise<void> {
+  const found = (await surveyAgents(process.cwd())).filter((agent) => agent.found);
+  if (json) return printJson(found);
+  if (found.length === 0) return note('No agent was found on this computer. Name a file to import.');
+  printTable(
+    ['agent', 'name', 'servers'],
+    found.map(({ id, name, servers, unreadable }) => [id, name, unreadable ? 'unreadable' : String(servers)]),
+  );
+}
+
+function show({ servers, notes }: ImportPreview, json?: boolean): void {
+  if (json)
+    printJson({
+      mcpServers: Object.fromEntries(servers.flatMap(({ name, config }) => (config ? [[name, toEntry(config)]] : []))),
+    });
+  else if (servers.length > 0)
+    printTable(
+      ['name', 'status', 'command or URL'],
+      servers.map(({ name, status, config }) => [name, STATUS[status], config ? describeTarget(config) : '']),
+    );
+  for (const text of notes) warn(text);
+  for (const server of servers) for (const text of server.notes) note(`${server.name}: ${text}`);
+}
+
+export async function runImport(
+  given: string | undefined,
+  options: GlobalOptions & { write?: boolean },
+): Promise<void> {
+  if (given === undefined) return listAgents(options);
+  const source = await sourceOf(given);
+  const workspace = await Workspace.open(configPath(options.config));
+  const plan = await planImport(workspace, await readSource(source));
+  show(previewOf(plan), options.json);
+  const count = plan.servers.filter(({ status }) => status === 'new').length;
+  if (count === 0)
+    return note(plan.servers.length === 0 ? 'No servers were found there.' : 'There is nothing new to import.');
+  if (!options.write)
+    return note(`Nothing was written. Give --write to add ${plural(count, 'server')} to ${workspace.path}.`);
+  await writeImport(workspace, plan);
+  note(`Added ${plural(count, 'server')} to ${workspace.path}. "patchbay undo" takes this back.`);
+}

@@ -1,0 +1,64 @@
+/** An export of the whole workspace to one file, as the user is shaping it. */
+import { existsSync } from 'node:fs';
+import { type ExportView, idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
+import { describeTarget } from '../../../shared/config/server-summary.ts';
+import type { Workspace } from '../config/workspace.ts';
+import { excerptOf } from './excerpt.ts';
+import { type ExportEdit, editedText } from './export.ts';
+import { filesOf, shortPath } from './locate.ts';
+import { itemsOf, planEntries } from './plan.ts';
+import { serverIn } from './sync.ts';
+import { type Destination, openTarget, type Target } from './target.ts';
+import { revisionOf } from './writes.ts';
+
+export interface Choices extends Destination {
+  /** By the id of an item, where the user has ticked or unticked it. */
+  ticks: Record<string, boolean>;
+  bridge: string[];
+  remove: string[];
+}
+
+export interface Review {
+  target: Target;
+  edit: ExportEdit;
+  view: ExportView;
+}
+
+/** Overwriting what is not ours takes a tick. So does a toolset, whose servers would otherwise be there twice. */
+function isChosenByDefault({ kind, state }: PlannedEntry): boolean {
+  return state === 'synced' || state === 'outdated' || (state === 'missing' && kind === 'server');
+}
+
+export async function reviewExport(workspace: Workspace, choices: Choices): Promise<Review> {
+  const target = await openTarget(choices);
+  const { agent, file } = target;
+  const remove = choices.remove.filter((key) => file.entries.has(key));
+  const entries = (await planEntries(workspace, target, itemsOf(workspace), choices)).map((entry) => ({
+    ...entry,
+    chosen: !entry.problem && !remove.includes(entry.key) && (choices.ticks[idOf(entry)] ?? isChosenByDefault(entry)),
+  }));
+  const edit = { entries: entries.filter(({ chosen }) => chosen), remove, replace: true };
+  const text = editedText(target, edit);
+  const others = [...file.entries]
+    .filter(([key]) => !entries.some((entry) => entry.key === key && entry.entry))
+    .map(([key, written]) => {
+      const config = serverIn(agent, written);
+      return { key, target: config && describeTarget(config) };
+    });
+  const userFiles = choices.project || choices.file ? [] : filesOf(agent).filter((path) => existsSync(path));
+  const view: ExportView = {
+    name: agent.name,
+    file: file.path,
+    label: shortPath(file.path),
+    userFiles: userFiles.map((path) => ({ path, label: shortPath(path), chosen: path === file.path })),
+    entries,
+    others,
+    ...excerptOf(file, text),
+    revision: revisionOf(file.text) + revisionOf(text),
+    changes: remove.length + edit.entries.filter(({ state }) => state !== 'synced').length,
+    objection: file.objection,
+    restart: agent.restart,
+    assumed: agent.assumed,
+  };
+  return { target, edit, view };
+}

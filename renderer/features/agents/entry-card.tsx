@@ -1,0 +1,134 @@
+import { Trash2, Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { describeWorking, type PlannedEntry, type SyncState, type Verdict } from '../../../shared/agents/exchange.ts';
+import { formatMs, plural } from '../../../shared/format.ts';
+import { Badge, type Tone } from '../../components/badge.tsx';
+import { Button, IconButton } from '../../components/button.tsx';
+import { cx } from '../../components/class-names.ts';
+import { Checkbox } from '../../components/inputs.tsx';
+import { Spinner } from '../../components/states.tsx';
+import { attempt } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
+
+interface EntryCardProps {
+  agent: string;
+  entry: PlannedEntry;
+  verdict?: Verdict | 'running';
+  isTicked: boolean;
+  isRemoved: boolean;
+  onTick: (isTicked: boolean) => void;
+  onBridge: () => void;
+  onRemove: () => void;
+  /** The entry has changed, so its verdict no longer holds. */
+  onFixed: () => void;
+}
+
+const STATES: Record<SyncState, [label: string, tone: Tone]> = {
+  missing: ['Not there yet', 'neutral'],
+  synced: ['In sync', 'good'],
+  outdated: ['To update', 'accent'],
+  changed: ['Changed there', 'warn'],
+  taken: ['Name taken', 'warn'],
+};
+
+const CLASHES: Partial<Record<SyncState, string>> = {
+  changed: 'It was edited there after the export. Tick it to overwrite those edits.',
+  taken: 'A different server has this name there. Tick it to replace that one.',
+};
+
+function VerdictBadge({ verdict }: { verdict: Verdict | 'running' }): ReactNode {
+  if (verdict === 'running') {
+    return (
+      <Badge>
+        <Spinner size={10} /> Trying…
+      </Badge>
+    );
+  }
+  if (verdict.status === 'sign-in') return <Badge tone="warn">Needs a sign-in</Badge>;
+  if (verdict.status === 'fails') return <Badge tone="bad">Would fail</Badge>;
+  return <Badge tone="good">{`Works · ${plural(verdict.tools, 'tool')}`}</Badge>;
+}
+
+function Outcome({ verdict, agent }: { verdict: Verdict; agent: string }): ReactNode {
+  if (verdict.status === 'works')
+    return (
+      <p className="text-muted">
+        Started as {agent} would: {describeWorking(verdict, agent)}
+      </p>
+    );
+  if (verdict.status === 'sign-in')
+    return <p className="text-muted">The server answered. {agent} will ask you to sign in.</p>;
+  return (
+    <div role="alert" className="flex flex-col gap-1">
+      {verdict.findings.map(({ code, message, fix }) => (
+        <p key={code}>
+          {message} <span className="text-muted">{fix}</span>
+        </p>
+      ))}
+      <details>
+        <summary className="w-fit text-muted text-sm">Evidence</summary>
+        <pre className="mt-1 whitespace-pre-wrap rounded-md bg-sunken p-2 font-mono text-sm">{verdict.message}</pre>
+      </details>
+    </div>
+  );
+}
+
+export function EntryCard(props: EntryCardProps): ReactNode {
+  const { agent, entry, verdict, isRemoved } = props;
+  const { kind, name, state, problem, notes, unshared } = entry;
+  const failure = typeof verdict === 'object' && verdict.status === 'fails' ? verdict : undefined;
+  const neededMs = kind === 'server' ? failure?.neededMs : undefined;
+  const [label, tone] = isRemoved ? (['To remove', 'bad'] as const) : STATES[state];
+  const fix = (title: string, run: () => unknown): ReactNode => (
+    <Button size="small" onClick={() => attempt(Promise.resolve(run()).then(props.onFixed))}>
+      {title}
+    </Button>
+  );
+  return (
+    <div
+      role="group"
+      aria-label={name}
+      className={cx('wrap-anywhere flex shrink-0 flex-col gap-1 rounded-lg border px-3 py-2', failure && 'border-bad')}
+    >
+      <div className="flex h-6 items-center gap-2">
+        <Checkbox
+          checked={props.isTicked}
+          disabled={Boolean(problem) || isRemoved}
+          onChange={({ target }) => props.onTick(target.checked)}
+        >
+          <span className={cx('truncate font-semibold', isRemoved && 'line-through')}>{name}</span>
+        </Checkbox>
+        {kind === 'toolset' && <Badge>toolset</Badge>}
+        <span className="flex-1" />
+        {verdict && <VerdictBadge verdict={verdict} />}
+        {problem && <Badge>Left out</Badge>}
+        {!problem && !(verdict && state === 'missing') && <Badge tone={tone}>{label}</Badge>}
+        {state !== 'missing' && (
+          <IconButton
+            icon={isRemoved ? Undo2 : Trash2}
+            label={isRemoved ? `Keep ${name}` : `Remove ${name} from ${agent}`}
+            onClick={props.onRemove}
+          />
+        )}
+      </div>
+      {[problem, CLASHES[state], ...notes].filter(Boolean).map((text) => (
+        <p key={text} className="text-muted">
+          {text}
+        </p>
+      ))}
+      {unshared.length > 0 && (
+        <p className="text-warn">It needs {unshared.join(', ')}, which your login shell does not set.</p>
+      )}
+      {typeof verdict === 'object' && <Outcome verdict={verdict} agent={agent} />}
+      <div className="flex flex-wrap gap-2 py-0.5 empty:hidden">
+        {unshared.length > 0 &&
+          fix('Keep as a secret', () => invoke('agents.keepAsSecrets', { item: { kind, name }, variables: unshared }))}
+        {failure?.bridgeHelps && fix('Route through Patchbay', props.onBridge)}
+        {neededMs &&
+          fix(`Allow ${formatMs(neededMs)} to start`, () =>
+            invoke('agents.allowStartup', { server: name, ms: neededMs }),
+          )}
+      </div>
+    </div>
+  );
+}

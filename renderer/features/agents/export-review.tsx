@@ -1,0 +1,216 @@
+import { Check, Server, Trash2, Undo2 } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { describeAssumptions, type ExportView, idOf } from '../../../shared/agents/exchange.ts';
+import { plural } from '../../../shared/format.ts';
+import { diffRows } from '../../../shared/traffic/line-diff.ts';
+import { Button, IconButton } from '../../components/button.tsx';
+import { cx } from '../../components/class-names.ts';
+import { Select } from '../../components/inputs.tsx';
+import { Empty, Loading, Notice } from '../../components/states.tsx';
+import { TextDiff } from '../../components/text-diff.tsx';
+import { attempt, toast } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
+import { openDialog } from '../../navigation.ts';
+import { EntryCard } from './entry-card.tsx';
+import { announceWrite, type Choices, refreshAgents, UNTOUCHED, useReview } from './queries.ts';
+import { useVerification } from './use-verification.ts';
+
+const toggled = (list: string[], item: string): string[] =>
+  list.includes(item) ? list.filter((it) => it !== item) : [...list, item];
+
+function FilePath({ agent, view }: { agent: string; view: ExportView }): ReactNode {
+  if (view.userFiles.length < 2) return <p className="wrap-anywhere font-mono text-muted text-sm">{view.label}</p>;
+  return (
+    <Select
+      aria-label={`The file that ${view.name} reads`}
+      className="shrink-0 font-mono text-sm"
+      value={view.userFiles.find(({ chosen }) => chosen)?.path}
+      onChange={({ target }) => attempt(invoke('agents.useFile', { agent, path: target.value }).then(refreshAgents))}
+    >
+      {view.userFiles.map(({ path, label }) => (
+        <option key={path} value={path}>
+          {label}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+interface OthersProps {
+  view: ExportView;
+  choices: Choices;
+  onRemove: (key: string) => void;
+}
+
+function Others({ view, choices, onRemove }: OthersProps): ReactNode {
+  if (view.others.length === 0) return null;
+  return (
+    <section aria-label={`Only in ${view.name}`} className="mt-2">
+      <div className="flex items-center">
+        <h3 className="flex-1 font-semibold text-muted text-xs">Only in {view.name}</h3>
+        <Button size="small" variant="ghost" onClick={() => openDialog({ kind: 'import', path: view.file })}>
+          Import these…
+        </Button>
+      </div>
+      {view.others.map(({ key, target }) => {
+        const isRemoved = choices.remove.includes(key);
+        return (
+          <div key={key} className="flex h-7 items-center gap-2">
+            <span className={cx('max-w-[50%] shrink-0 truncate', isRemoved && 'line-through')}>{key}</span>
+            <span className="flex-1 truncate font-mono text-muted text-sm">{target}</span>
+            <IconButton
+              icon={isRemoved ? Undo2 : Trash2}
+              label={isRemoved ? `Keep ${key}` : `Remove ${key} from ${view.name}`}
+              onClick={() => onRemove(key)}
+            />
+          </div>
+        );
+      })}
+    </section>
+  );
+}
+
+function Changes({ view: { before, after, changes, name } }: { view: ExportView }): ReactNode {
+  const summary = useMemo(() => {
+    const kinds = Array.from(diffRows(before, after), ({ kind }) => kind);
+    const counts = (['added', 'removed'] as const).map(
+      (kind) => [kinds.filter((it) => it === kind).length, kind] as const,
+    );
+    return counts.flatMap(([count, kind]) => (count > 0 ? `${plural(count, 'line')} ${kind}` : [])).join(', ');
+  }, [before, after]);
+  return (
+    <section aria-label="Changes" className="flex min-h-0 flex-1 flex-col gap-2">
+      <div className="flex h-6 shrink-0 items-center gap-2">
+        <h2 className="font-semibold">Changes</h2>
+        {summary && <span className="truncate text-muted">{summary}, nothing else touched</span>}
+      </div>
+      <div className="min-h-0 flex-1 overflow-hidden rounded-lg border">
+        {changes > 0 ? (
+          <TextDiff before={before} after={after} />
+        ) : (
+          <Empty icon={Check} title="Nothing to write">
+            {name} has all that is ticked.
+          </Empty>
+        )}
+      </div>
+    </section>
+  );
+}
+
+interface ExportReviewProps {
+  destination: Pick<Choices, 'agent' | 'project' | 'file'>;
+  heading: ReactNode;
+}
+
+/** The workspace against one file: what to write, whether it works, and the diff. */
+export function ExportReview({ destination, heading }: ExportReviewProps): ReactNode {
+  const [choices, setChoices] = useState<Choices>({ ...destination, ...UNTOUCHED });
+  const { data: view, error, isPlaceholderData } = useReview(choices);
+  const verification = useVerification();
+  if (error || !view) {
+    return (
+      <div className="flex min-w-0 flex-1 flex-col gap-2 p-3">
+        {heading}
+        {error ? (
+          <Notice tone="bad" action={<Button onClick={refreshAgents}>Read it again</Button>}>
+            {error.message}
+          </Notice>
+        ) : (
+          <Loading />
+        )}
+      </div>
+    );
+  }
+
+  const { verdicts, isRunning } = verification;
+  const chosen = view.entries.filter((entry) => entry.chosen);
+  const hasFailure = chosen.some((entry) => {
+    const verdict = verdicts[idOf(entry)];
+    return entry.state !== 'synced' && typeof verdict === 'object' && verdict.status === 'fails';
+  });
+  const change = (part: Partial<Choices>): void => setChoices({ ...choices, ...part });
+  const onRemove = (key: string): void => change({ remove: toggled(choices.remove, key) });
+  const write = async (): Promise<void> => {
+    const id = await invoke('agents.write', { choices, revision: view.revision }).finally(refreshAgents);
+    change({ remove: [], bridge: [] });
+    announceWrite(`Written to ${view.name}. ${view.restart}`, id);
+  };
+  const verifyAndWrite = async (): Promise<void> => {
+    if (await verification.run(choices, true)) await write();
+  };
+
+  return (
+    <div className="@container min-w-0 flex-1">
+      <div className="grid h-full @3xl:grid-cols-[minmax(340px,2fr)_3fr] @3xl:grid-rows-1 grid-cols-1 grid-rows-2">
+        <div className="flex min-h-0 min-w-0 flex-col gap-2 overflow-y-auto @3xl:border-r border-b @3xl:border-b-0 p-3">
+          {heading}
+          <FilePath agent={choices.agent} view={view} />
+          {view.objection && <Notice tone="warn">{view.objection}</Notice>}
+          {view.entries.length === 0 && (
+            <div>
+              <Empty icon={Server} title="No servers to export">
+                Add one, or import those that you already use.
+              </Empty>
+            </div>
+          )}
+          {view.entries.map((entry) => (
+            <EntryCard
+              key={idOf(entry)}
+              agent={view.name}
+              entry={entry}
+              verdict={verdicts[idOf(entry)]}
+              isTicked={(isPlaceholderData ? choices.ticks[idOf(entry)] : undefined) ?? entry.chosen}
+              isRemoved={choices.remove.includes(entry.key)}
+              onTick={(isTicked) => change({ ticks: { ...choices.ticks, [idOf(entry)]: isTicked } })}
+              onBridge={() => change({ bridge: toggled(choices.bridge, entry.name) })}
+              onRemove={() =>
+                change({
+                  remove: toggled(choices.remove, entry.key),
+                  ticks: {
+                    ...choices.ticks,
+                    [idOf(entry)]: choices.remove.includes(entry.key) && entry.state === 'synced',
+                  },
+                })
+              }
+              onFixed={() => verification.forget(idOf(entry))}
+            />
+          ))}
+          <Others view={view} choices={choices} onRemove={onRemove} />
+          <p className="mt-auto pt-2 text-muted text-sm">{describeAssumptions(view.assumed)}</p>
+        </div>
+        <div className="flex min-h-0 min-w-0 flex-col gap-2 p-3">
+          <Changes view={view} />
+          <div className="flex shrink-0 items-center justify-end gap-2">
+            <p className="min-w-0 flex-1 text-muted text-sm">
+              {hasFailure ? 'A ticked entry would fail.' : 'Each change is tried first. A backup is kept.'}
+            </p>
+            {hasFailure && !isRunning && (
+              <Button variant="danger" onClick={() => attempt(write())}>
+                Write anyway
+              </Button>
+            )}
+            <Button
+              disabled={chosen.length === 0}
+              onClick={() => attempt(invoke('agents.copy', choices).then(() => toast('Copied.')))}
+            >
+              Copy
+            </Button>
+            <Button
+              disabled={chosen.length === 0}
+              onClick={() => attempt(isRunning ? verification.cancel() : verification.run(choices, false))}
+            >
+              {isRunning ? 'Cancel' : 'Verify'}
+            </Button>
+            <Button
+              variant="primary"
+              disabled={view.changes === 0 || isRunning || isPlaceholderData}
+              onClick={() => attempt(verifyAndWrite())}
+            >
+              Write to {view.name}
+            </Button>
+          </div>
+        </div>
+      </div>
+    </div>
+  );
+}
