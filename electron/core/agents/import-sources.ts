@@ -55,7 +55,7 @@ function translateInputs(config: ServerConfig, document: JsonObject, notes: stri
 }
 
 function readServer({ agent, document }: AgentFile, name: string, written: unknown, settings: unknown): FoundServer {
-  if (isObject(written) && !looksLikeEntry(written) && !isObject(written.command))
+  if (isObject(written) && !isObject(written.command) && !looksLikeEntry(written))
     return {
       name,
       notes: [`It has no command or URL, so only ${agent.isNeutral ? 'its own agent' : agent.name} can run it.`],

@@ -1,0 +1,318 @@
+import { chmodSync, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { standalone, writeExport } from '../../electron/core/agents/export.ts';
+import { planImport, previewOf, writeImport } from '../../electron/core/agents/import.ts';
+import { type ImportSource, readSource } from '../../electron/core/agents/import-sources.ts';
+import { filesOf } from '../../electron/core/agents/locate.ts';
+import { itemsOf, planEntries } from '../../electron/core/agents/plan.ts';
+import { blankTarget, chooseUserFile, openTarget, ownFile } from '../../electron/core/agents/target.ts';
+import { secretStore } from '../../electron/core/config/secret-store.ts';
+import { Workspace } from '../../electron/core/config/workspace.ts';
+import { AGENTS, agentNamed } from '../../shared/agents/agents.ts';
+import { sandbox } from '../support/setup.ts';
+
+const WEB = 'https://wiki.example.com';
+const workspaceOf = (mcpServers: object) => Workspace.open(sandbox.write('shop/mcp.json', { mcpServers }));
+
+/** The one server as the agent would get it. */
+async function exported(agent: string, server: object, { project = '', name = 's' } = {}) {
+  const workspace = await workspaceOf({ [name]: server });
+  const target = await blankTarget({ agent, project: project ? join(sandbox.home, project) : undefined });
+  return (await planEntries(workspace, target, itemsOf(workspace)))[0]!;
+}
+
+async function imported(source: ImportSource) {
+  const plan = await planImport(await Workspace.open(sandbox.config), await readSource(source));
+  return Object.fromEntries(previewOf(plan).servers.map((server) => [server.name, server]));
+}
+
+describe.each(AGENTS)('$name', (agent) => {
+  const servers = () => ({
+    plain: { command: process.execPath, args: ['--flag', 'two words', 'é"\\', ''], env: { MODE: '007', ON: 'true' } },
+    variables: { command: process.execPath, args: ['${ARG}'], env: { SAME: '${SAME}', OTHER: 'x-${RENAMED}' } },
+    passed: { command: process.execPath, env: { SAME: '${SAME}' } },
+    fallback: { command: process.execPath, env: { LEVEL: '${LEVEL:-info}' } },
+    dollars: { command: process.execPath, args: ['$word', '{env:X}', '${1}'], env: { TEXT: 'pa$word' } },
+    secret: { command: process.execPath, env: { TOKEN: '${secret:token}' } },
+    folder: { command: process.execPath, cwd: join(sandbox.home, 'elsewhere') },
+    web: {
+      type: 'http',
+      url: `${WEB}/mcp`,
+      headers: { Authorization: 'Bearer ${TOKEN}', 'X-Org': '${ORG}', 'X-Team': 'docs' },
+    },
+    host: { type: 'http', url: '${BASE}/mcp' },
+    events: { type: 'sse', url: `${WEB}/sse` },
+    ...(agent.switch && { off: { command: process.execPath, args: ['off'], disabled: true } }),
+  });
+
+  test.each(agent.files.project ? ['user', 'project'] : ['user'])(
+    'export to its %s file, then import, gives the same servers',
+    async (scope) => {
+      process.env.TOKEN = 'canary-variable';
+      await secretStore.set('token', 'canary-secret');
+      const workspace = await workspaceOf(servers());
+      const project = scope === 'project' ? join(sandbox.home, 'project') : undefined;
+      const file = agent.files.user.length === 0 ? join(sandbox.home, 'out.json') : undefined;
+      const open = () => openTarget({ agent: agent.id, project, file });
+      const target = await open();
+      await writeExport(workspace, target, { entries: await planEntries(workspace, target, itemsOf(workspace)) });
+      expect(sandbox.read(target.file.path)).not.toMatch(/canary|\$\{secret:/);
+
+      const source = await readSource(file ? { file } : { agent: agent.id, project });
+      const fresh = await Workspace.open(sandbox.config);
+      await writeImport(fresh, await planImport(fresh, source));
+      const configs = ({ snapshot }: Workspace) =>
+        Object.fromEntries(snapshot.servers.map(({ name, config }) => [name, config]));
+      expect(configs(fresh)).toEqual(configs(workspace));
+
+      const again = await planEntries(workspace, await open(), itemsOf(workspace));
+      expect(new Set(again.map(({ state }) => state))).toEqual(new Set(['synced']));
+      expect(new Set((await planImport(workspace, source)).servers.map(({ status }) => status))).toEqual(
+        new Set(['known']),
+      );
+    },
+  );
+});
+
+const BEARER = { url: `${WEB}/mcp`, headers: { Authorization: 'Bearer ${T}' } };
+const { url } = BEARER;
+const withEnv = { Authorization: 'Bearer ${env:T}' };
+
+test.each([
+  ['json', { type: 'http', ...BEARER }],
+  ['claude-code', { type: 'http', ...BEARER }],
+  ['cursor', { url, headers: withEnv }],
+  ['vscode', { type: 'http', url, headers: withEnv }],
+  ['windsurf', { serverUrl: url, headers: withEnv }],
+  ['codex', { url, bearer_token_env_var: 'T' }],
+  ['gemini', { type: 'http', ...BEARER }],
+  ['cline', { type: 'streamableHttp', url, headers: withEnv }],
+  ['roo', { type: 'streamable-http', url, headers: withEnv }],
+  [
+    'continue',
+    {
+      name: 's',
+      type: 'streamable-http',
+      url,
+      requestOptions: { headers: { Authorization: 'Bearer ${{ secrets.T }}' } },
+    },
+  ],
+  [
+    'goose',
+    {
+      name: 's',
+      type: 'streamable_http',
+      uri: url,
+      headers: BEARER.headers,
+      env_keys: ['T'],
+      enabled: true,
+      description: '',
+    },
+  ],
+  ['opencode', { type: 'remote', url, headers: { Authorization: 'Bearer {env:T}' } }],
+  ['copilot', { type: 'http', ...BEARER, tools: ['*'] }],
+  ['kiro', BEARER],
+])('a remote server in the dialect of %s', async (agent, entry) => {
+  expect((await exported(agent, BEARER)).entry).toEqual(entry);
+});
+
+test.each([
+  ['claude-desktop', { url }, 'cannot hold a remote server'],
+  ['codex', { type: 'sse', url }, 'speaks SSE'],
+  ['zed', BEARER, 'cannot fill in T in a header'],
+  ['codex', { command: 'node', env: { A: '${B}' } }, 'cannot fill in B'],
+  ['cursor', { command: 'node', env: { A: '${A:-x}' } }, 'with a default'],
+  ['claude-code', { command: 'node', cwd: '/srv' }, 'in a given folder'],
+  ['gemini', { command: 'node', env: { NODE_OPTIONS: '-x' } }, 'does not let an entry set NODE_OPTIONS'],
+  ['gemini', { command: 'node', env: { A: 'x$HOME' } }, 'for a variable'],
+  ['json', { command: 'node', args: ['postgres://u:canary@localhost/db'] }, 'its password is a secret'],
+  ['vscode', { url, oauth: { clientId: 'abc' } }, 'sign-in'],
+])('%s goes through Patchbay for %j', async (agent, server, reason) => {
+  const { entry, notes } = await exported(agent, server);
+  expect(entry?.args).toEqual(expect.arrayContaining(['serve', '--server', 's', join(sandbox.home, 'shop/mcp.json')]));
+  expect(notes[0]).toContain(reason);
+});
+
+test('a value that opencode would paste into its JSON goes through Patchbay', async () => {
+  process.env.QUOTED = 'a"b';
+  expect(await exported('opencode', { command: 'node', env: { A: '${QUOTED}' } })).toMatchObject({ bridged: true });
+});
+
+test('timeouts, switches, escapes and names follow the agent', async () => {
+  const server = { command: 'node', env: { A: 'pa$word' }, startupTimeoutMs: 15_500, idleTimeoutMs: 7_200_000 };
+  const codex = await exported('codex', { ...server, disabled: true }, { name: 'Café notes' });
+  expect(codex).toMatchObject({
+    key: 'Cafe-notes',
+    entry: { startup_timeout_sec: 16, tool_timeout_sec: 7200, enabled: false },
+  });
+  expect((await exported('roo', server)).entry).toMatchObject({ timeout: 3600 });
+  expect(await exported('gemini', server, { name: 'a_b' })).toMatchObject({
+    key: 'a-b',
+    entry: { env: { A: 'pa\\$word' }, timeout: 7_200_000 },
+  });
+  expect((await exported('opencode', server, { name: 'servers' })).key).toBe('servers-mcp');
+  expect((await exported('gemini', { ...server, disabled: true })).problem).toContain('disabled');
+});
+
+test('two names never become one', async () => {
+  const workspace = await workspaceOf({ a_b: { url }, 'a-b': { url }, 'a b': { url } });
+  const target = await blankTarget({ agent: 'gemini' });
+  const file = await standalone(target, await planEntries(workspace, target, itemsOf(workspace)));
+  expect([...file.entries.keys()]).toEqual(['a-b-2', 'a-b', 'a-b-3']);
+});
+
+describe('paths', () => {
+  const server = { command: 'node', args: ['src/server.js', '--root=.', '@scope/name', '~/notes'] };
+  const at = (...segments: string[]) => join(sandbox.home, ...segments);
+
+  test.each([
+    [
+      'claude-desktop',
+      '',
+      () => ({ args: [at('shop/src/server.js'), `--root=${at('shop')}`, '@scope/name', at('notes')] }),
+    ],
+    ['codex', '', () => ({ args: ['src/server.js', '--root=.', '@scope/name', at('notes')], cwd: at('shop') })],
+    [
+      'cursor',
+      'shop',
+      () => ({
+        command: 'node',
+        args: ['${workspaceFolder}/src/server.js', '--root=${workspaceFolder}', '@scope/name', '${userHome}/notes'],
+      }),
+    ],
+    [
+      'claude-code',
+      'shop',
+      () => ({ command: 'node', args: ['src/server.js', '--root=.', '@scope/name', at('notes')] }),
+    ],
+  ])('work from where %s starts', async (agent, project, expected) => {
+    sandbox.write('shop/src/server.js', '');
+    const { entry } = await exported(agent, server, { project });
+    expect(entry).toMatchObject(expected());
+    expect('cwd' in entry!).toBe(agent === 'codex');
+  });
+
+  test('a server that needs its folder goes through Patchbay where there is no cwd', async () => {
+    sandbox.write('shop/pyproject.toml', '');
+    expect((await exported('claude-desktop', { command: 'uv', args: ['run', 'notes'] })).bridged).toBe(true);
+  });
+
+  test('a command from a version manager gets its full path, and the PATH to its interpreter', async () => {
+    const bin = at('.nvm/versions/node/v22.0.0/bin');
+    chmodSync(sandbox.write(join(bin, 'fakenpx'), '#!/usr/bin/env fakenode\n'), 0o755);
+    chmodSync(sandbox.write(join(bin, 'fakenode'), '#!/bin/sh\n'), 0o755);
+    const { entry } = await exported('claude-desktop', { command: 'fakenpx' });
+    expect(entry).toEqual({
+      command: join(bin, 'fakenpx'),
+      args: [],
+      env: { PATH: `${bin}:/usr/bin:/bin:/usr/sbin:/sbin` },
+    });
+  });
+
+  test('on Windows both copies of the Claude Desktop file are found, and a choice is remembered', () => {
+    const agent = agentNamed('claude-desktop');
+    const packaged = sandbox.write('Local/Packages/Claude_x/LocalCache/Roaming/Claude/claude_desktop_config.json', {});
+    const roaming = sandbox.write('AppData/Roaming/Claude/claude_desktop_config.json', {});
+    process.env.LOCALAPPDATA = at('Local');
+    const { platform } = process;
+    Object.defineProperty(process, 'platform', { value: 'win32' });
+    try {
+      expect(filesOf(agent)).toEqual([packaged, roaming]);
+      chooseUserFile(agent, roaming);
+      expect(ownFile(agent)).toBe(roaming);
+    } finally {
+      Object.defineProperty(process, 'platform', { value: platform });
+    }
+  });
+
+  test('a variable that moves the file wins over a file that exists', () => {
+    sandbox.write('.codex/config.toml', '');
+    process.env.CODEX_HOME = at('moved');
+    expect(ownFile(agentNamed('codex'))).toBe(at('moved/config.toml'));
+  });
+});
+
+describe('import', () => {
+  const from = (agent: string, content: unknown) => {
+    const path = ownFile(agentNamed(agent))!;
+    mkdirSync(dirname(path), { recursive: true });
+    sandbox.write(path, content);
+    return imported({ agent });
+  };
+
+  test.each([
+    ['cline', { mcpServers: { s: { url, timeout: 90 } } }, { type: 'sse', idleTimeoutMs: 90_000 }],
+    [
+      'cline',
+      { mcpServers: { s: { transport: { type: 'streamableHttp', url, headers: withEnv } } } },
+      { type: 'http', ...BEARER },
+    ],
+    [
+      'zed',
+      { context_servers: { s: { command: { path: 'x', args: ['a'], env: { A: '1' } } } } },
+      { command: 'x', args: ['a'], env: { A: '1' } },
+    ],
+    [
+      'gemini',
+      { mcp: { excluded: ['s'] }, mcpServers: { s: { httpUrl: url, headers: { A: '$T' } } } },
+      { type: 'http', headers: { A: '${T}' }, disabled: true },
+    ],
+    [
+      'claude-code',
+      { projects: { '/p': { mcpServers: { s: { command: 'x', args: ['./a'] } }, disabledMcpServers: ['s'] } } },
+      { cwd: '/p', disabled: true },
+    ],
+    [
+      'codex',
+      '[mcp_servers.s]\ncommand = "x"\nenv_vars = ["A", { name = "B" }]\nstartup_timeout_sec = 1.5',
+      { env: { A: '${A}', B: '${B}' }, startupTimeoutMs: 1500 },
+    ],
+    [
+      'goose',
+      'extensions:\n  s: { cmd: x, args: [1.10], envs: { PORT: 007 } }',
+      { args: ['1.10'], env: { PORT: '007' } },
+    ],
+    ['continue', `mcpServers:\n- name: s\n  url: ${url}\n  apiKey: \${{secrets.T}}`, BEARER],
+  ])('%s: %j', async (agent, content, config) => {
+    expect((await from(agent, content)).s?.config).toMatchObject(config);
+  });
+
+  test('inputs become secrets, and what is left behind is named', async () => {
+    const inputs = [
+      { id: 'key', password: true },
+      { id: 'region', default: 'eu' },
+    ];
+    const server = { command: 'x', env: { KEY: '${input:key}', REGION: '${input:region}' }, envFile: '.env' };
+    const { s, bad, own } = await from('vscode', {
+      inputs,
+      servers: { s: server, bad: { command: 'x', args: 'a' }, own: { settings: {} } },
+    });
+    expect(s?.config).toMatchObject({ env: { KEY: '${secret:key}', REGION: 'eu' } });
+    expect(s?.notes.join(' ')).toMatch(/secret set key.*Not carried over: envFile/);
+    expect([bad?.status, own?.status]).toEqual(['skipped', 'skipped']);
+  });
+
+  test('a server that is here is recognised, and a different one of the same name is renamed', async () => {
+    await secretStore.set('t', 'canary-1');
+    sandbox.writeServers({ mine: { command: 'npx', args: ['a'], env: { TOKEN: '${secret:t}' } }, s: { url } });
+    const found = await from('cursor', {
+      mcpServers: {
+        theirs: { command: '/usr/local/bin/npx', args: ['a'], env: { TOKEN: 'canary-1' } },
+        s: { url: `${url}2` },
+      },
+    });
+    expect(found).toMatchObject({ mine: { status: 'known' }, 's-2': { status: 'new' } });
+    expect(JSON.stringify(found)).not.toContain('canary');
+  });
+
+  test.each([
+    '```toml\n[mcp_servers.s]\ncommand = "x"\n```',
+    'mcpServers:\n  - name: s\n    command: x',
+    '"s": { "command": "x" },',
+    'claude mcp add s -- x',
+    `cursor://anysphere.cursor-deeplink/mcp/install?name=s&config=${btoa('{"command":"x"}')}`,
+  ])('pasted %j', async (text) => {
+    expect((await imported({ text })).s?.config).toMatchObject({ command: 'x' });
+  });
+});
