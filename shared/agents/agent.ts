@@ -119,6 +119,7 @@ export interface Agent {
   /** Keys that each entry needs, and whose values are the user's to change. */
   required?: JsonObject;
   hasCwd?: true;
+  hasEnvFile?: true;
   /** The key that switches an entry off. */
   switch?: 'disabled' | 'enabled';
   timeouts?: { startupTimeoutMs?: Timeout; idleTimeoutMs?: Timeout };

@@ -85,7 +85,9 @@ export function readEntry(agent: Agent, written: unknown, substitute: Substitute
   const address = url?.holder === entry && scalarText(entry[url.key]);
   if (url && address) entry[url.key] = substituteIn(agent, 'url', address, substituteDeclared);
   const config = mapTexts(normalizeEntry(entry), (text, [field]) =>
-    field === 'url' && address ? text : substituteIn(agent, field as TextField, text, substituteDeclared),
+    field === 'url' && address
+      ? text
+      : substituteIn(agent, field === 'envFile' ? 'env' : (field as TextField), text, substituteDeclared),
   );
   return withNamedVariables(agent, written, config, substitute);
 }

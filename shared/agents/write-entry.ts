@@ -73,6 +73,8 @@ function stdioKeys(agent: Agent, config: StdioServerConfig): JsonObject {
   }
   put(entry, keys.env ?? 'env', Object.fromEntries(env));
   put(entry, variableKeys?.env, passed);
+  if (config.envFile && !agent.hasEnvFile) refuse(`${agent.name} does not read an environment file`);
+  if (config.envFile) entry.envFile = spell(agent, 'env', config.envFile);
   if (config.cwd === undefined) return entry;
   if (!agent.hasCwd) refuse(`${agent.name} cannot start a server in a given folder`);
   return { ...entry, cwd: spell(agent, 'cwd', config.cwd) };

@@ -35,6 +35,7 @@ describe.each(AGENTS)('$name', (agent) => {
     fallback: { command: process.execPath, env: { LEVEL: '${LEVEL:-info}' } },
     dollars: { command: process.execPath, args: ['$word', '{env:X}', '${1}'], env: { TEXT: 'pa$word' } },
     secret: { command: process.execPath, env: { TOKEN: '${secret:token}' } },
+    dotenv: { command: process.execPath, envFile: '/srv/.env' },
     folder: { command: process.execPath, cwd: join(sandbox.home, 'elsewhere') },
     web: {
       type: 'http',
@@ -283,13 +284,13 @@ describe('import', () => {
       { id: 'key', password: true },
       { id: 'region', default: 'eu' },
     ];
-    const server = { command: 'x', env: { KEY: '${input:key}', REGION: '${input:region}' }, envFile: '.env' };
+    const server = { command: 'x', env: { KEY: '${input:key}', REGION: '${input:region}' }, dev: { watch: '*' } };
     const { s, bad, own } = await from('vscode', {
       inputs,
       servers: { s: server, bad: { command: 'x', args: 'a' }, own: { settings: {} } },
     });
     expect(s?.config).toMatchObject({ env: { KEY: '${secret:key}', REGION: 'eu' } });
-    expect(s?.notes.join(' ')).toMatch(/secret set key.*Not carried over: envFile/);
+    expect(s?.notes.join(' ')).toMatch(/secret set key.*Not carried over: dev/);
     expect([bad?.status, own?.status]).toEqual(['skipped', 'skipped']);
   });
 

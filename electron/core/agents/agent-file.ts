@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type ParseError, parse } from 'jsonc-parser';
 import type { Agent } from '../../../shared/agents/agent.ts';
 import { valueAt } from '../../../shared/agents/read-entry.ts';
-import { looksLikeEntry } from '../../../shared/config/entry.ts';
+import { looksLikeEntry, scalarText } from '../../../shared/config/entry.ts';
 import { toStrict } from '../../../shared/config/jsonc.ts';
 import { messageOf, PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
@@ -27,7 +27,7 @@ function entriesIn(agent: Agent, servers: unknown): [string, unknown][] {
   if (!agent.isList && isObject(servers)) return Object.entries(servers);
   if (agent.isList && Array.isArray(servers))
     return servers.map((item, index) => [
-      String(valueAt(item, ['name']) ?? valueAt(item, ['uses']) ?? index + 1),
+      scalarText(valueAt(item, ['name']) ?? valueAt(item, ['uses'])) ?? `#${index + 1}`,
       item,
     ]);
   throw new PatchbayError(
@@ -75,7 +75,7 @@ export class AgentFile {
   /** The file as it would be. An edit that does not read back as intended is refused. */
   with(changes: Changes): AgentFile {
     if (changes.size === 0) return this;
-    const start = this.text?.trim() ? this.text : (this.agent.preamble ?? '');
+    const start = this.text?.trim() ? this.text : (this.text ?? '') + (this.agent.preamble ?? '');
     const text = this.explained(() => this.syntax.edit(start, this.editsFor(changes)));
     const edited = new AgentFile(this.agent, this.path, text, this.syntax);
     const expected = new Map([...this.entries, ...changes]);

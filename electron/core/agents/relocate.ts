@@ -77,14 +77,14 @@ function withAbsolutePaths(config: StdioServerConfig, folder: string): StdioServ
 /** The same server with its relative paths tied to `folder`: its `cwd` is absolute, and is set if anything depends on it. */
 export function anchored(written: ServerConfig, folder: string): ServerConfig {
   const config = withFoldersFilled(written, folder);
-  if (config.type !== 'stdio')
-    return config.caFile && !config.caFile.startsWith('$')
-      ? { ...config, caFile: resolve(folder, config.caFile) }
-      : config;
-  const command = isRelativePath(config.command) ? resolve(folder, config.command) : config.command;
-  if (config.cwd?.startsWith('${')) return { ...config, command };
-  const needsFolder = config.cwd !== undefined || usesFolder(config, folder);
-  return { ...config, command, ...(needsFolder && { cwd: resolve(folder, config.cwd ?? '.') }) };
+  const absolute = (path: string): string => (path.startsWith('${') ? path : resolve(folder, path));
+  if (config.type !== 'stdio') return { ...config, ...(config.caFile && { caFile: absolute(config.caFile) }) };
+  return {
+    ...config,
+    command: isRelativePath(config.command) ? absolute(config.command) : config.command,
+    ...(config.envFile && { envFile: absolute(config.envFile) }),
+    ...((config.cwd !== undefined || usesFolder(config, folder)) && { cwd: absolute(config.cwd ?? '.') }),
+  };
 }
 
 /** The program that a script's first line asks `env` to find. */

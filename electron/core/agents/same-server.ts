@@ -40,6 +40,7 @@ export async function identityOf(written: ServerConfig, folder: string): Promise
   const cwd = written.type === 'stdio' && written.cwd && start !== folder ? start : undefined;
   return JSON.stringify([
     command,
+    config.envFile,
     cwd,
     config.args.map(place),
     sorted(env).map(([name, value]) => [name, place(value)]),

@@ -5,7 +5,7 @@ import type { PlannedEntry, Verdict } from '../../../shared/agents/exchange.ts';
 import { readEntry } from '../../../shared/agents/read-entry.ts';
 import type { Substitute } from '../../../shared/agents/variable-syntax.ts';
 import { findSecrets } from '../../../shared/config/secrets.ts';
-import type { KnownSecret, ServerConfig } from '../../../shared/config/server-config.ts';
+import type { KnownSecret, ServerConfig, StdioServerConfig } from '../../../shared/config/server-config.ts';
 import { type Failure, PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { formatMs } from '../../../shared/format.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
@@ -49,14 +49,21 @@ function startFolder({ agent: { launch }, project }: Target): string {
 }
 
 /** The entry as the agent would read it from the exported text. */
-async function readBack(target: Target, planned: PlannedEntry, env: Environment): Promise<ServerConfig> {
+async function readBack(
+  workspace: Workspace,
+  target: Target,
+  planned: PlannedEntry,
+  env: Environment,
+): Promise<ServerConfig> {
   const file = await standalone(target, [planned]);
   const config = readEntry(target.agent, file.entries.get(planned.key), substituteFrom(target, env));
   if (config.type !== 'stdio') return config;
+  const { envFile, ...rest } = config;
+  const own = envFile ? ((await workspace.resolve(planned.name)).config as StdioServerConfig).env : {};
   return {
-    ...config,
+    ...rest,
     cwd: resolve(startFolder(target), config.cwd ?? '.'),
-    env: { PATH: env.PATH ?? '', ...config.env },
+    env: { PATH: env.PATH ?? '', ...own, ...config.env },
   };
 }
 
@@ -123,7 +130,7 @@ async function verifyEntry(
   const env = await agentEnvironment(agent);
   let config: ServerConfig | undefined;
   try {
-    config = await readBack(target, planned, env);
+    config = await readBack(workspace, target, planned, env);
     const limitMs = config.startupTimeoutMs ?? agent.launch.startupLimitMs;
     // Waiting past the agent's limit tells a slow server from one that hangs.
     const ownMs = serversOf(workspace, planned).map((server) => server.config.startupTimeoutMs ?? 0);

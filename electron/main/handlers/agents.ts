@@ -66,7 +66,7 @@ export const handlers: Handlers<'agents'> = {
 
   async copy(choices) {
     const { target, edit } = await reviewExport(currentSession().workspace, choices);
-    clipboard.writeText((await standalone(target, edit.entries)).text ?? '');
+    await clipboard.writeText((await standalone(target, edit.entries)).text ?? '');
   },
 
   async write({ choices, revision }) {

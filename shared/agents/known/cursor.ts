@@ -10,6 +10,7 @@ export const cursor: Agent = {
   untypedUrl: 'by-path',
   fallsBackToSse: true,
   signsIn: true,
+  hasEnvFile: true,
   variables: {
     spelling: '${env:NAME}',
     fields: ['command', 'args', 'env', 'url', 'headers'],

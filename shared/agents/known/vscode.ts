@@ -10,6 +10,7 @@ export const vscode: Agent = {
   fallsBackToSse: true,
   signsIn: true,
   hasCwd: true,
+  hasEnvFile: true,
   variables: { spelling: '${env:NAME}', fields: EVERY_FIELD, unset: 'empty', folders: ['workspaceFolder', 'userHome'] },
   launch: { path: 'desktop', inherits: 'all', inProject: true },
   restart: 'No restart is needed: VS Code watches the file.',

@@ -107,7 +107,7 @@ function set(original: string, path: JsonPath, value: unknown): string {
   }
   const at = statements.findLast(({ table }) => table[0] === path[0])?.end ?? text.length;
   const lines = [`[${keyText(path)}]`, ...pairs(value as JsonObject), ''].join('\n');
-  return insertLines(text, at, text.trim() ? `\n${lines}` : lines);
+  return insertLines(text, at, /[^\uFEFF]/.test(text) ? `\n${lines}` : lines);
 }
 
 function parse(text: string): JsonObject {
