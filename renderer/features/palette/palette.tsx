@@ -1,5 +1,112 @@
-import type { ReactNode } from 'react';
+import { Search } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from 'react';
+import { plural } from '../../../shared/format.ts';
+import { Empty } from '../../components/states.tsx';
+import { indexAfterKey, VirtualList } from '../../components/virtual-list.tsx';
+import { useServers } from '../server/queries.ts';
+import { type Target, useTargets } from './targets.ts';
 
-export function Palette(_props: { onClose: () => void }): ReactNode {
-  return null;
+/** Those that hold every word. A name that starts with the query comes first, then one that holds all its words. */
+function useMatches(query: string): Target[] {
+  const targets = useTargets();
+  const index = useMemo(
+    () =>
+      targets.map((target) => ({
+        target,
+        label: target.label.toLowerCase(),
+        text: `${target.label} ${target.detail} ${target.description ?? ''}`.toLowerCase(),
+      })),
+    [targets],
+  );
+  return useMemo(() => {
+    const wanted = query.trim().toLowerCase();
+    const words = wanted.split(/\s+/);
+    const [exact, starting, named, rest]: [Target[], Target[], Target[], Target[]] = [[], [], [], []];
+    for (const { target, label, text } of index) {
+      if (label === wanted) exact.push(target);
+      else if (label.startsWith(wanted)) starting.push(target);
+      else if (words.every((word) => label.includes(word))) named.push(target);
+      else if (words.every((word) => text.includes(word))) rest.push(target);
+    }
+    return exact.concat(starting, named, rest);
+  }, [index, query]);
+}
+
+export function Palette({ onClose }: { onClose: () => void }): ReactNode {
+  const id = useId();
+  const [query, setQuery] = useState('');
+  const [selected, setSelected] = useState(0);
+  const matches = useMatches(query);
+  const unsearched = useServers().filter(({ config, state }) => !config?.disabled && state.status !== 'connected');
+
+  function choose(index: number): void {
+    if (!matches[index]) return;
+    onClose();
+    matches[index].run();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.nativeEvent.isComposing || event.key === 'Home' || event.key === 'End') return;
+    const next = indexAfterKey(event.key, selected, matches.length);
+    if (next === undefined && event.key !== 'Enter') return;
+    event.preventDefault();
+    if (next === undefined) choose(selected);
+    else setSelected(next);
+  }
+
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Overlay className="fixed inset-0 z-10 bg-scrim" />
+      <Radix.Content
+        aria-describedby={undefined}
+        className="fixed inset-x-0 top-[12vh] z-10 mx-auto flex h-[420px] max-h-[76vh] w-[620px] flex-col rounded-xl border bg-surface shadow-2xl"
+      >
+        <Radix.Title className="sr-only">Search everything</Radix.Title>
+        <div className="flex h-11 shrink-0 items-center gap-2.5 border-b px-4">
+          <Search size={15} aria-hidden className="text-muted" />
+          <input
+            role="combobox"
+            aria-label="Search everything"
+            aria-expanded
+            aria-controls={id}
+            aria-activedescendant={matches[selected] && `${id}-${selected}`}
+            placeholder="Tools, resources, prompts, servers and commands"
+            spellCheck={false}
+            className="h-full flex-1 outline-none"
+            onKeyDown={onKeyDown}
+            onChange={({ target }) => {
+              setQuery(target.value);
+              setSelected(0);
+            }}
+          />
+        </div>
+        {matches.length === 0 && <Empty title="Nothing matches" />}
+        <VirtualList
+          id={id}
+          label="Matches"
+          className={matches.length > 0 ? 'p-2' : 'hidden'}
+          count={matches.length}
+          selected={selected}
+          onSelect={setSelected}
+          onClick={choose}
+          onOpen={choose}
+          nameOf={(index) => `${matches[index]?.label} ${matches[index]?.detail}`}
+        >
+          {(index) => (
+            <>
+              <span className="max-w-[60%] shrink-0 truncate">{matches[index]?.label}</span>
+              <span className="flex-1 truncate text-muted text-sm">{matches[index]?.description}</span>
+              <span className="max-w-[35%] shrink-0 truncate text-muted text-xs">{matches[index]?.detail}</span>
+            </>
+          )}
+        </VirtualList>
+        {unsearched.length > 0 && (
+          <p className="border-t px-4 py-1.5 text-muted text-xs">
+            Not connected, so not searched: {plural(unsearched.length, 'server')}
+          </p>
+        )}
+      </Radix.Content>
+    </Radix.Root>
+  );
 }

@@ -1,7 +1,27 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { CallRequest } from '../../../shared/calls/call-request.ts';
 import type { Tool } from '../../../shared/mcp/types.ts';
+import { Button } from '../../components/button.tsx';
+import { onDemand } from '../../components/on-demand.tsx';
 
-export function CallActions(_props: { request: CallRequest | undefined; tool?: Tool }): ReactNode {
-  return null;
+const SaveDialog = onDemand(async () => (await import('./save-dialog.tsx')).SaveDialog);
+const RepeatDialog = onDemand(async () => (await import('../repeat/repeat-dialog.tsx')).RepeatDialog);
+
+/** What else can be done with the call in the form. There is no `request` while the form cannot be sent. */
+export function CallActions({ request, tool }: { request: CallRequest | undefined; tool?: Tool }): ReactNode {
+  const [open, setOpen] = useState<'save' | 'repeat'>();
+  const close = (): void => setOpen(undefined);
+  const isReadOnly = request?.method !== 'tools/call' || tool?.annotations?.readOnlyHint === true;
+  return (
+    <>
+      <Button disabled={!request} onClick={() => setOpen('save')}>
+        Save
+      </Button>
+      <Button disabled={!request} onClick={() => setOpen('repeat')}>
+        Repeat
+      </Button>
+      {request && open === 'save' && <SaveDialog request={request} hasSchema={!!tool?.outputSchema} onClose={close} />}
+      {request && open === 'repeat' && <RepeatDialog request={request} isReadOnly={isReadOnly} onClose={close} />}
+    </>
+  );
 }

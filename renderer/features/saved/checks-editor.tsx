@@ -1,0 +1,90 @@
+import { Plus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Check, PATH_CHECKS } from '../../../shared/saved/check.ts';
+import { Button, IconButton } from '../../components/button.tsx';
+import { Checkbox, Input, Select } from '../../components/inputs.tsx';
+
+type PathCheck = Extract<Check, { path: string }>;
+
+const HINTS = { equals: 'JSON, such as 20 or "open"', contains: 'Text', matches: 'A regular expression' };
+
+interface PathRowProps {
+  check: PathCheck;
+  number: number;
+  onChange: (check?: PathCheck) => void;
+}
+
+function PathRow({ check, number, onChange }: PathRowProps): ReactNode {
+  return (
+    <div role="group" aria-label={`Check ${number}`} className="flex items-center gap-2">
+      <Input
+        aria-label="Path"
+        className="flex-1 font-mono text-sm"
+        value={check.path}
+        onChange={({ target }) => onChange({ ...check, path: target.value })}
+      />
+      <Select
+        aria-label="Comparison"
+        className="w-26 shrink-0"
+        value={check.kind}
+        onChange={({ target }) => onChange({ ...check, kind: target.value as PathCheck['kind'] })}
+      >
+        {PATH_CHECKS.map((kind) => (
+          <option key={kind}>{kind}</option>
+        ))}
+      </Select>
+      <Input
+        aria-label="Expected"
+        className="flex-1 font-mono text-sm"
+        placeholder={HINTS[check.kind]}
+        value={check.expected}
+        onChange={({ target }) => onChange({ ...check, expected: target.value })}
+      />
+      <IconButton icon={X} label="Remove check" onClick={() => onChange()} />
+    </div>
+  );
+}
+
+export function ChecksEditor({
+  checks,
+  onChange,
+}: {
+  checks: Check[];
+  onChange: (checks: Check[]) => void;
+}): ReactNode {
+  const toggle = (kind: 'no-error' | 'matches-schema', label: string): ReactNode => (
+    <Checkbox
+      checked={checks.some((check) => check.kind === kind)}
+      onChange={({ target }) =>
+        onChange(target.checked ? [...checks, { kind }] : checks.filter((check) => check.kind !== kind))
+      }
+    >
+      {label}
+    </Checkbox>
+  );
+  const withPaths = checks.filter((check) => 'path' in check);
+  return (
+    <fieldset className="flex min-w-0 flex-col gap-2">
+      <legend className="mb-1 font-medium">Checks</legend>
+      {toggle('no-error', 'No error')}
+      {toggle('matches-schema', 'Matches the output schema')}
+      {withPaths.map((check, index) => (
+        <PathRow
+          key={index}
+          check={check}
+          number={index + 1}
+          onChange={(changed) => onChange(checks.flatMap((other) => (other === check ? (changed ?? []) : other)))}
+        />
+      ))}
+      <div className="flex items-center gap-3">
+        <Button size="small" onClick={() => onChange([...checks, { kind: 'contains', path: '$', expected: '' }])}>
+          <Plus size={12} aria-hidden />
+          Add a check
+        </Button>
+        <span className="text-muted text-sm">
+          <code>$</code> is the result’s data or text. Copy a path from the result’s tree.
+        </span>
+      </div>
+    </fieldset>
+  );
+}

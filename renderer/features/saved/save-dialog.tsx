@@ -1,0 +1,52 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { CallRequest } from '../../../shared/calls/call-request.ts';
+import type { Check } from '../../../shared/saved/check.ts';
+import { Button } from '../../components/button.tsx';
+import { Dialog } from '../../components/dialog.tsx';
+import { Field } from '../../components/field.tsx';
+import { Input } from '../../components/inputs.tsx';
+import { Notice } from '../../components/states.tsx';
+import { toast } from '../../components/toast.tsx';
+import { invoke, refresh } from '../../ipc.ts';
+import { show } from '../../navigation.ts';
+import { ChecksEditor } from './checks-editor.tsx';
+
+interface SaveDialogProps {
+  request: CallRequest;
+  hasSchema: boolean;
+  onClose: () => void;
+}
+
+export function SaveDialog({ request, hasSchema, onClose }: SaveDialogProps): ReactNode {
+  const [name, setName] = useState(`${request.server} ${request.name.split('?')[0]}`);
+  const [checks, setChecks] = useState<Check[]>([
+    { kind: 'no-error' },
+    ...(hasSchema ? [{ kind: 'matches-schema' } as const] : []),
+  ]);
+  const saving = useMutation({
+    mutationFn: () => invoke('saved.add', { name: name.trim(), request, checks }),
+    onSuccess() {
+      refresh('saved.list');
+      toast('The call is saved', { action: { label: 'Show', run: () => show({ kind: 'saved' }) } });
+      onClose();
+    },
+  });
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button variant="primary" disabled={!name.trim() || saving.isPending} onClick={() => saving.mutate()}>
+        Save call
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Save this call" onClose={onClose} footer={footer}>
+      <Field label="Name" hint="It goes into a file beside mcp.json that is safe to commit: secrets become references.">
+        {(control) => <Input {...control} value={name} onChange={({ target }) => setName(target.value)} />}
+      </Field>
+      <ChecksEditor checks={checks} onChange={setChecks} />
+      {saving.error && <Notice tone="bad">{saving.error.message}</Notice>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,105 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
+import { describeCheck } from '../../../shared/saved/check.ts';
+import type { SavedCall, SavedEntry, Verdict } from '../../../shared/saved/saved-call.ts';
+import { Badge } from '../../components/badge.tsx';
+import { Button } from '../../components/button.tsx';
+import { CodeBlock, Facts, Section } from '../../components/details.tsx';
+import { Notice } from '../../components/states.tsx';
+import { attempt, toast } from '../../components/toast.tsx';
+import { invoke, refresh } from '../../ipc.ts';
+import { openInWorkbench } from '../workbench/open-in-workbench.ts';
+import { ChecksEditor } from './checks-editor.tsx';
+import { forgetVerdicts, runCalls, useTestRun } from './test-run.ts';
+
+const NOUNS = { 'tools/call': 'Tool', 'resources/read': 'Resource', 'prompts/get': 'Prompt' };
+
+async function remove(name: string): Promise<void> {
+  await invoke('saved.remove', { name });
+  refresh('saved.list');
+  const undo = (): Promise<void> => invoke('saved.undoRemove').then(() => refresh('saved.list'));
+  toast(`Removed “${name}”`, { action: { label: 'Undo', run: undo } });
+}
+
+function Outcome({ call, verdict }: { call: SavedCall; verdict: Verdict }): ReactNode {
+  if (verdict.error !== undefined) return <Notice tone="bad">{verdict.error}</Notice>;
+  return (
+    <ul aria-label="Outcome" className="flex flex-col gap-1.5 rounded-lg border p-3 empty:hidden">
+      {call.checks.map((check, index) => (
+        <li key={index} className="flex items-baseline gap-2">
+          <Badge tone={verdict.failures[index] ? 'bad' : 'good'}>{verdict.failures[index] ? 'Failed' : 'Passed'}</Badge>
+          <span className="wrap-anywhere">
+            {describeCheck(check)}
+            <span className="block text-muted">{verdict.failures[index]}</span>
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function CallDetail({ call }: { call: SavedCall }): ReactNode {
+  const { name, request } = call;
+  const verdict = useTestRun(({ verdicts }) => verdicts.get(name));
+  const [edited, setEdited] = useState<SavedCall['checks']>();
+  const saving = useMutation({
+    mutationFn: (checks: SavedCall['checks']) => invoke('saved.setChecks', { name, checks }),
+    onSuccess() {
+      forgetVerdicts([name]);
+      refresh('saved.list');
+      setEdited(undefined);
+    },
+  });
+  const json = (text?: string): ReactNode => text && <CodeBlock>{stringifyJson(parseVerbatim(text), 2)}</CodeBlock>;
+  return (
+    <>
+      {verdict && <Outcome call={call} verdict={verdict} />}
+      <Section title="Call">
+        <Facts
+          rows={[
+            ['Server', request.server],
+            [NOUNS[request.method], <code key="name">{request.name}</code>],
+            ['Arguments', json(request.argumentsJson)],
+            ['_meta', json(request.metaJson)],
+          ]}
+        />
+      </Section>
+      <ChecksEditor checks={edited ?? call.checks} onChange={setEdited} />
+      {saving.error && <Notice tone="bad">{saving.error.message}</Notice>}
+      {edited && (
+        <div className="flex gap-2">
+          <Button variant="primary" onClick={() => saving.mutate(edited)}>
+            Save checks
+          </Button>
+          <Button onClick={() => setEdited(undefined)}>Discard</Button>
+        </div>
+      )}
+    </>
+  );
+}
+
+export function SavedDetail({ entry }: { entry: SavedEntry }): ReactNode {
+  const { name } = entry;
+  const isBusy = useTestRun(({ queue }) => queue.length > 0);
+  const isValid = !('problem' in entry);
+  return (
+    <section aria-label="Saved call" className="min-w-0 flex-1 overflow-auto p-4">
+      <div className="flex max-w-3xl flex-col gap-4">
+        <div className="flex items-center gap-2">
+          <h2 className="min-w-0 flex-1 truncate font-semibold text-lg">{name}</h2>
+          <Button disabled={isBusy || !isValid} onClick={() => attempt(runCalls([name]))}>
+            Run
+          </Button>
+          <Button disabled={!isValid} onClick={() => attempt(invoke('saved.request', { name }).then(openInWorkbench))}>
+            Open in form
+          </Button>
+          <Button variant="danger" onClick={() => attempt(remove(name))}>
+            Remove
+          </Button>
+        </div>
+        {'problem' in entry ? <Notice tone="bad">{entry.problem}</Notice> : <CallDetail call={entry} />}
+      </div>
+    </section>
+  );
+}

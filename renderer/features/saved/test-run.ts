@@ -1,0 +1,45 @@
+import { create } from 'zustand';
+import type { Verdict } from '../../../shared/saved/saved-call.ts';
+import { attempt } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
+
+interface TestRun {
+  /** The calls still to finish; the first is running. */
+  queue: string[];
+  verdicts: ReadonlyMap<string, Verdict>;
+}
+
+export const useTestRun = create<TestRun>(() => ({ queue: [], verdicts: new Map() }));
+
+export function forgetVerdicts(names: string[]): void {
+  const forgotten = new Set(names);
+  useTestRun.setState(({ verdicts }) => ({
+    verdicts: new Map([...verdicts].filter(([name]) => !forgotten.has(name))),
+  }));
+}
+
+/** One after another, as `patchbay test` does. */
+export async function runCalls(names: string[]): Promise<void> {
+  forgetVerdicts(names);
+  useTestRun.setState({ queue: names });
+  const isStopped = (): boolean => useTestRun.getState().queue.length === 0;
+  try {
+    for (const name of names) {
+      const verdict = await invoke('saved.run', { name });
+      if (isStopped()) return;
+      useTestRun.setState(({ queue, verdicts }) => ({
+        queue: queue.slice(1),
+        verdicts: new Map(verdicts).set(name, verdict),
+      }));
+    }
+  } catch (error) {
+    if (!isStopped()) throw error;
+  } finally {
+    useTestRun.setState({ queue: [] });
+  }
+}
+
+export function stopCalls(): void {
+  useTestRun.setState({ queue: [] });
+  attempt(invoke('saved.stop'));
+}
