@@ -52,6 +52,15 @@ describe('traffic', () => {
     expect(labels()).toEqual(['tools/call', 'stdout']);
   });
 
+  test('a reply belongs to the agent that asked', async () => {
+    const { recorder, send } = recording(workspace, { source: 'Cursor' });
+    send('out', { id: 1, method: 'tools/call', params: { name: 'slow' } });
+    recorder.source = 'Zed';
+    send('in', { id: 1, result: {} });
+    await recorder.close();
+    expect([traffic({ source: 'Cursor' }).total, traffic({ source: 'Zed' }).total]).toEqual([1, 0]);
+  });
+
   test('search looks into bodies, in any case and script, and takes wildcards as text', async () => {
     const { recorder, call, tap } = recording(workspace);
     call('a', { q: '100%' });
@@ -194,6 +203,12 @@ describe('faults', () => {
     await damageFrom(20_480);
     expect(traffic().total).toBe(0);
     expect(storeOf(sandbox).status(workspace).notice).toContain('was damaged');
+  });
+
+  test('damage inside a text does not end the process', async () => {
+    await record('old');
+    new Sqlite(file()).exec("UPDATE events SET summary = CAST(x'6fff' AS TEXT) WHERE kind = 'request'");
+    expect(traffic().rows[0]?.summary).toBe('o\ufffd');
   });
 
   test('a folder that cannot be written is reported once', async () => {

@@ -51,6 +51,11 @@ test('a short secret is replaced only as a whole word', () => {
   expect(redactorOf('true').json('{"a":true}').text).toBe('{"a":true}');
 });
 
+test('text that only matches across JSON syntax is left alone', () => {
+  const json = '{"a":"\\token-1234","b":"c"}';
+  for (const value of ['token-1234', '1234","b']) expect(redactorOf(value).json(json).text).toBe(json);
+});
+
 test('each line of a key is masked', () => {
   const redactor = redactorOf('-----BEGIN KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEF\n-----END KEY-----');
   expect(redactor.text('MIIEvQIBADANBgkqhkiG9w0BAQEF')).toBe('[redacted]');

@@ -90,11 +90,17 @@ export class Database {
 
   /** Returns the id of the last row inserted. */
   run(sql: string, values: SqlValue[] = []): number {
-    return Number(this.use(sql, (statement) => statement.run(values)).lastInsertRowid);
+    return Number(this.statement(sql).run(values).lastInsertRowid);
   }
 
   all<Row>(sql: string, values: SqlValue[] = []): Row[] {
-    return this.use(sql, (statement) => statement.all(values)) as Row[];
+    const rows = this.statement(sql).all(values) as Record<string, unknown>[];
+    for (const row of rows) {
+      for (const [column, value] of Object.entries(row)) {
+        if (value instanceof ArrayBuffer) row[column] = Buffer.from(value).toString();
+      }
+    }
+    return rows as Row[];
   }
 
   one<Row>(sql: string, values: SqlValue[] = []): Row | undefined {
@@ -130,9 +136,19 @@ export class Database {
     this.sqlite.close();
   }
 
-  private use<Result>(sql: string, action: (statement: Sqlite.Statement) => Result): Result {
-    const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
+  private statement(sql: string): Sqlite.Statement {
+    const statement =
+      this.statements.get(sql) ?? this.sqlite.prepare(sql.startsWith('SELECT') ? this.asBytes(sql) : sql);
     this.statements.set(sql, statement);
-    return action(statement);
+    return statement;
+  }
+
+  /** libsql aborts the whole process on text that is not UTF-8, as a damaged file may hold. So it is given none. */
+  private asBytes(select: string): string {
+    const columns = this.sqlite
+      .prepare(select)
+      .columns()
+      .map(({ name }) => `iif(typeof("${name}") = 'text', CAST("${name}" AS BLOB), "${name}") AS "${name}"`);
+    return `SELECT ${columns.join()} FROM (${select})`;
   }
 }

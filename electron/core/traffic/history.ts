@@ -31,7 +31,7 @@ export function insertCall(database: Database, call: CallEntry, origin: number, 
   const { redactor, kept } = bodies;
   const { request } = call;
   const outcome = outcomeOf(call);
-  const name = redactor.text(request.name).replaceAll('\0', '␀');
+  const name = redactor.text(request.name);
   const params = kept ? redactor.json(messageText(request)) : undefined;
   const shownArguments = kept ? readable(redactor.json(request.argumentsJson ?? '').text).replace(/\s+/g, ' ') : '';
   const reply = call.reply === undefined ? undefined : bodies.json(call.reply);
@@ -51,7 +51,7 @@ export function insertCall(database: Database, call: CallEntry, origin: number, 
       call.ms,
       Buffer.byteLength(textOf(call.reply ?? '')),
       reply?.body ?? null,
-      name,
+      oneLine(name),
       oneLine(shownArguments),
       words.join(' '),
       failure ? stringifyJson(failure) : null,

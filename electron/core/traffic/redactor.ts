@@ -143,7 +143,7 @@ export class Redactor {
     for (const { at, needle } of this.find(text)) {
       const end = at + needle.text.length;
       const bare = isInString?.(at) === false;
-      if (bare && !isWholeNumber(text, at, end)) continue;
+      if (isInString && !(bare ? isWholeNumber : isWholeCharacters)(text, at, end)) continue;
       redacted += text.slice(copied, at);
       const start = redacted.length;
       const shown = isInString ? inJson(needle.reference) : needle.reference;
@@ -169,6 +169,13 @@ export class Redactor {
       if (needle) yield { at, needle };
     }
   }
+}
+
+/** Whether a part of a JSON string neither splits an escape nor runs past the closing quote. */
+function isWholeCharacters(json: string, start: number, end: number): boolean {
+  let backslashes = 0;
+  while (json[start - backslashes - 1] === '\\') backslashes++;
+  return backslashes % 2 === 0 && !/["\\]/.test(json.slice(start, end).replace(/\\./g, ''));
 }
 
 function isWholeNumber(json: string, start: number, end: number): boolean {

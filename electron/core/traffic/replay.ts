@@ -76,5 +76,5 @@ export async function sendRaw(pool: Pool, request: RawRequest): Promise<JsonObje
   if (isCallMethod(method) && typeof name === 'string' && Object.keys(rest).length === 1) {
     return pool.call(callOf(request));
   }
-  return (await pool.connect(request.server)).request(method, params);
+  return pool.request(request.server, method, params);
 }

@@ -10,6 +10,13 @@ import { describeParams, describeReply, oneLine } from './describe.ts';
 import { insertCall } from './history.ts';
 import { Redactor } from './redactor.ts';
 
+interface Asked {
+  id: number;
+  at: number;
+  method: string;
+  origin: Origin;
+}
+
 interface EventRow {
   kind: RowKind;
   label: string;
@@ -17,7 +24,7 @@ interface EventRow {
   bytes: number;
   stored: StoredText;
   direction?: 'in' | 'out';
-  request?: number;
+  request?: Asked;
   failed?: boolean;
   ms?: number;
 }
@@ -40,7 +47,7 @@ const sizeOf = (body: Body): number => Buffer.byteLength(textOf(body));
 export class Writer {
   private redactor = new Redactor([]);
   private secrets = '';
-  private readonly unanswered = new Map<string, { id: number; at: number; method: string }>();
+  private readonly unanswered = new Map<string, Asked>();
   private database?: Database;
 
   write(database: Database, batch: Batch): void {
@@ -70,7 +77,9 @@ export class Writer {
         continue;
       }
       const row = this.rowOf(entry, ++id, bodies);
-      values.push(entry.at, originId(entry.channel), row.kind, row.direction ?? null, row.request ?? null);
+      // A connection may serve another agent by the time the reply comes.
+      const origin = originId(row.request?.origin ?? entry.channel);
+      values.push(entry.at, origin, row.kind, row.direction ?? null, row.request?.id ?? null);
       values.push(row.failed ? 1 : 0, row.ms ?? null, row.bytes, row.stored.body, oneLine(row.label));
       values.push(oneLine(row.summary), row.stored.redactions, row.stored.text);
       if (values.length === ROWS_AT_ONCE * COLUMN_COUNT) database.run(INSERT_MANY, values.splice(0));
@@ -84,7 +93,12 @@ export class Writer {
     const { method, rpcId, direction, body } = entry;
     if (method === undefined) return this.replyRow(entry, bodies);
     if (rpcId !== undefined) {
-      this.unanswered.set(`${entry.channel.connection} ${direction} ${rpcId}`, { id, at: entry.at, method });
+      this.unanswered.set(`${entry.channel.connection} ${direction} ${rpcId}`, {
+        id,
+        at: entry.at,
+        method,
+        origin: entry.channel,
+      });
       if (this.unanswered.size > MOST_UNANSWERED) this.unanswered.delete(this.unanswered.keys().next().value ?? '');
     }
     const { summary, failed } = describeParams(method, textOf(body));
@@ -111,7 +125,7 @@ export class Writer {
     return {
       kind: 'reply',
       direction,
-      request: request?.id,
+      request,
       label: 'reply',
       summary: error === 'tool' ? 'The tool reported an error' : this.redactor.text(summary),
       failed: error !== undefined,

@@ -11,10 +11,10 @@ import { ReplyView } from '../result/reply-view.tsx';
 import { Running } from '../result/running.tsx';
 import { type Run, startRun, useRuns } from '../result/runs.ts';
 import { ConfirmDeletion } from '../traffic/confirm-deletion.tsx';
+import { openInForm } from '../traffic/open-in-form.ts';
 import { sourceName } from '../traffic/recorded.ts';
 import { useRestore } from '../traffic/use-restore.tsx';
 import { DocumentViewer } from '../viewer/document-viewer.tsx';
-import { openInWorkbench } from '../workbench/open-in-workbench.ts';
 
 export const PARTS = [
   { value: 'result', label: 'Result' },
@@ -27,10 +27,9 @@ export type Part = (typeof PARTS)[number]['value'];
 function useRerun(onRecorded: (row: HistoryRow) => void): { run?: Run; start: (request: RawRequest) => void } {
   const [runId, setRunId] = useState<string>();
   const run = useRuns(({ runs }) => runs.find(({ id }) => id === runId));
-  const findEntry = useEffectEvent(async ({ request: { server, name }, startedAt }: Run) => {
-    const newest = await invoke('history.search', { text: '', server, source: 'window', limit: 10 });
-    const entry = newest.find((row) => row.name === name && row.at >= startedAt);
-    if (entry) onRecorded(entry);
+  const findEntry = useEffectEvent(async ({ request: { server }, startedAt }: Run) => {
+    const [entry] = await invoke('history.search', { text: '', server, source: 'window', limit: 1 });
+    if (entry && entry.at >= startedAt) onRecorded(entry);
   });
   useEffect(() => {
     if (run?.outcome) attempt(findEntry(run));
@@ -79,7 +78,7 @@ export function CallDetail({ row, onCompare, onRerun, onDeleted }: CallDetailPro
           <Button
             size="small"
             disabled={!request}
-            onClick={() => restore(id, (restored) => openInWorkbench(callOf(restored)))}
+            onClick={() => restore(id, (restored) => openInForm(callOf(restored)))}
           >
             Open in form
           </Button>
@@ -101,7 +100,7 @@ export function CallDetail({ row, onCompare, onRerun, onDeleted }: CallDetailPro
         {request && part === 'result' && !running && (
           <ReplyView
             request={request}
-            onOpenResource={(name) => openInWorkbench({ server: row.server, method: 'resources/read', name })}
+            onOpenResource={(name) => attempt(openInForm({ server: row.server, method: 'resources/read', name }))}
             outcome={run?.outcome ?? { ms: row.ms, body: entry.reply, failure: entry.failure }}
           />
         )}

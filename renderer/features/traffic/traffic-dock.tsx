@@ -3,8 +3,8 @@ import { callOf } from '../../../shared/traffic/recorded-call.ts';
 import type { RawRequest, TrafficRow } from '../../../shared/traffic/records.ts';
 import { onDemand } from '../../components/on-demand.tsx';
 import { Empty } from '../../components/states.tsx';
-import { openInWorkbench } from '../workbench/open-in-workbench.ts';
 import { filterOf, useDockView } from './dock-view.ts';
+import { openInForm } from './open-in-form.ts';
 import { StoreNotices } from './store-notices.tsx';
 import { Timeline } from './timeline.tsx';
 import { Toolbar } from './toolbar.tsx';
@@ -25,7 +25,7 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
   const { page, window, following, follow, stayAt } = useTimeline(filter);
   const isFiltered = filter.text !== '' || filter.group !== 'all' || filter.source !== undefined;
   const open = selected && (filter.server ?? selected.server) === selected.server ? selected : undefined;
-  const openInForm = ({ id }: TrafficRow): void => restore(id, (request) => openInWorkbench(callOf(request)));
+  const openRow = ({ id }: TrafficRow): void => restore(id, (request) => openInForm(callOf(request)));
 
   return (
     <section aria-label="Traffic" className="flex min-h-0 flex-1 flex-col">
@@ -48,7 +48,7 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
             selected={open?.id}
             onSelect={select}
             showServer={view.allServers}
-            onOpenInForm={openInForm}
+            onOpenInForm={openRow}
           />
         )}
         {open && (
@@ -57,7 +57,7 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
             row={page?.rows.find(({ id }) => id === open.id) ?? open}
             restore={restore}
             onEdit={setDraft}
-            onOpenInForm={openInForm}
+            onOpenInForm={openRow}
             onReplay={follow}
             onClose={() => select(undefined)}
           />
