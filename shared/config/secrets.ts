@@ -1,6 +1,6 @@
 /** Spots secret-looking values, for masking, for redaction and for moving them to the secret store. */
 import type { ServerConfig } from './server-config.ts';
-import { mapTexts, type TextPath, textsOf } from './variables.ts';
+import { mapTexts, referencesIn, type TextPath, textsOf } from './variables.ts';
 
 export interface SecretRange {
   start: number;
@@ -95,12 +95,11 @@ export function isPlaceholder(value: string): boolean {
 const isLiteral = (value: string): boolean =>
   !/\$\{|^\$[A-Z_][A-Z\d_]*$|^\{(?:env|file):/.test(value) && value !== MASK && !isPlaceholder(value);
 
-/** The secret-looking parts of a text, in order. `name` is that of the variable, header or option that holds it. */
-export function secretRanges(written: string, name = ''): SecretRange[] {
+function literalRanges(written: string, name: string): SecretRange[] {
   // The colon in `${secret:NAME}` must not be taken for the one before a password.
   const text = written.replace(/\$\{\w+:/g, (opening) => opening.replace(':', '_'));
   const argument = NAMED_ARGUMENT.exec(text);
-  const candidates = [
+  return [
     ...namedRange(name, text, 0, text.length),
     ...(argument ? namedRange(argument[1] as string, text, argument[0].length, text.length) : []),
     ...matchRanges(text, PRIVATE_KEY, 'private-key'),
@@ -109,6 +108,32 @@ export function secretRanges(written: string, name = ''): SecretRange[] {
     ...[BEARER, KNOWN_TOKEN, URL_KEY].flatMap((pattern) => matchRanges(text, pattern, 'token')),
     ...(/^https?:\/\//.test(text) ? matchRanges(text, URL_SEGMENT, 'token') : []),
   ].filter(({ start, end }) => isLiteral(text.slice(start, end)));
+}
+
+/** The default in `${VAR:-default}` is a secret if the variable's name says so, or the place where it stands. */
+function defaultRanges(text: string, name: string): SecretRange[] {
+  const references = referencesIn(text);
+  if (!references.some((reference) => reference.kind === 'variable' && reference.fallback)) return [];
+  const spans = references.map(({ start, text: whole }) => ({ start, end: start + whole.length, label: '' }));
+  const places = literalRanges(
+    replaceRanges(text, spans, ({ start, end }) => 'x'.repeat(end - start)),
+    name,
+  );
+  return references.flatMap((reference) => {
+    if (reference.kind !== 'variable' || !reference.fallback) return [];
+    const place = places.find(({ start, end }) => start <= reference.start && reference.start < end);
+    const offset = reference.start + reference.text.length - 1 - reference.fallback.length;
+    return secretRanges(reference.fallback, place?.label ?? reference.name).map(({ start, end, label }) => ({
+      start: offset + start,
+      end: offset + end,
+      label,
+    }));
+  });
+}
+
+/** The secret-looking parts of a text, in order. `name` is that of the variable, header or option that holds it. */
+export function secretRanges(text: string, name = ''): SecretRange[] {
+  const candidates = [...literalRanges(text, name), ...defaultRanges(text, name)];
   const ranges: SecretRange[] = [];
   for (const range of candidates.sort((a, b) => a.start - b.start || b.end - a.end)) {
     const last = ranges.at(-1);

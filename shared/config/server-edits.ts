@@ -28,7 +28,7 @@ export function findServer(document: ConfigDocument, name: string): LocatedEntry
   throw new PatchbayError('usage', `There is no server named "${name}". ${help}`);
 }
 
-function checkNewName(document: ConfigDocument, name: string): void {
+export function checkNewName(document: { servers: { has: (name: string) => boolean } }, name: string): void {
   if (!name.trim() || /\p{Cc}/u.test(name)) throw new PatchbayError('usage', 'A server needs a name, on one line.');
   if (document.servers.has(name)) {
     throw new PatchbayError('conflict', `There is already a server named "${name}". Choose another name.`);

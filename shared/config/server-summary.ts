@@ -41,7 +41,13 @@ function hostParts(url: string): string[] {
 
 /** `filesystem` for `npx @modelcontextprotocol/server-filesystem`; `example` for `https://mcp.example.com`. */
 export function suggestServerName(config: ServerConfig): string {
-  const parts = config.type === 'stdio' ? programParts([config.command, ...config.args]) : hostParts(config.url);
+  return nameFromParts(
+    config.type === 'stdio' ? programParts([config.command, ...config.args]) : hostParts(config.url),
+  );
+}
+
+/** A name made of the first part that says more than "mcp-server". */
+export function nameFromParts(parts: string[]): string {
   const names = parts.map((part) =>
     part
       .toLowerCase()

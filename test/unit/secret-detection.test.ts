@@ -26,6 +26,16 @@ test.each([
   [{ url: `https://h.example/s/${'aB3d'.repeat(10)}/mcp` }, ['aB3d'.repeat(10)]],
   [{ url, headers: { Authorization: 'Basic dTpw', Cookie: 'a=1; b=2', Accept: 'text/plain' } }, ['dTpw', 'a=1; b=2']],
   [{ url, oauth: { clientId: 'id', clientSecret: 'canary' } }, ['canary']],
+  [
+    { args: ['${TOKEN:-one}', '--api-key', '${K:-two}', '--token=${env:T:-three}', '${A:-${DB_PASSWORD:-four}}'] },
+    ['one', 'two', 'three', 'four'],
+  ],
+  [
+    { args: ['postgres://u:${P:-one}@h/db', '${DB:-postgres://u:two@h/db}', `\${X:-${github}}`] },
+    ['one', 'two', github],
+  ],
+  [{ url: `${url}/\${API_KEY:-one}?key=\${K:-two}&team=\${TEAM:-a}` }, ['one', 'two']],
+  [{ url, headers: { Authorization: 'Bearer ${T:-canary}' } }, ['canary']],
 ])('finds the secrets of %j', (entry, values) => expect(found(entry)).toEqual(values));
 
 test.each([
@@ -65,6 +75,7 @@ test.each([
   },
   { args: ['mcp/vault:latest', 'https://${secret:user}@h.example', '--token=${T}'] },
   { url: 'http://localhost:3000/mcp?user=a@b.example', headers: { Authorization: 'Bearer ${TOKEN}' } },
+  { args: ['--port', '${PORT:-8080}', '${TOKEN:-}', '--token', '${T:-${secret:t}}', '${TOKEN_FILE:-t.txt}'] },
 ])('finds none in %j', (entry) => expect(found(entry)).toEqual([]));
 
 test('masking keeps the rest of the text', () => {

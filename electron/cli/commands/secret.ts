@@ -3,25 +3,12 @@ import { checkSecretName, STORE_NAMES } from '../../../shared/config/secret-name
 import { PatchbayError } from '../../../shared/errors.ts';
 import { examples, globalOptions } from '../options.ts';
 import { note, printJson, printTable } from '../output.ts';
+import { prompt } from '../prompt.ts';
 
 const openStore = async () => (await import('../../core/config/secret-store.ts')).secretStore;
 
-/** Without an output, readline edits the line and echoes nothing. */
-async function promptHidden(question: string): Promise<string> {
-  const { createInterface } = await import('node:readline');
-  const lines = createInterface({ input: process.stdin, terminal: true });
-  process.stderr.write(question);
-  try {
-    for await (const line of lines) return line;
-    throw new PatchbayError('cancelled', 'Nothing was stored.');
-  } finally {
-    lines.close();
-    process.stderr.write('\n');
-  }
-}
-
 async function readValue(name: string): Promise<string> {
-  if (process.stdin.isTTY) return promptHidden(`Value for ${name} (not shown): `);
+  if (process.stdin.isTTY) return prompt(`Value for ${name} (not shown):`, { hidden: true });
   const { text } = await import('node:stream/consumers');
   return (await text(process.stdin)).replace(/\r?\n$/, '');
 }

@@ -11,6 +11,7 @@ const CAUSES = new Map([
   ['EACCES', NO_PERMISSION],
   ['EPERM', NO_PERMISSION],
   ['EBUSY', 'another program holds it open, or it is a mount point.'],
+  ['ENOENT', 'it does not exist.'],
   ['EROFS', 'its disk is read-only.'],
   ['ENOSPC', 'its disk is full. Free some space and try again.'],
   ['EDQUOT', 'your disk quota is used up. Free some space and try again.'],
@@ -29,7 +30,7 @@ const LOCK = {
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
 
-function explain(error: unknown, verb: string, path: string): PatchbayError {
+export function fileError(error: unknown, verb: string, path: string): PatchbayError {
   if (error instanceof PatchbayError) return error;
   return new PatchbayError('config', `Cannot ${verb} ${path}: ${CAUSES.get(codeOf(error)) ?? messageOf(error)}`, {
     cause: error,
@@ -47,7 +48,7 @@ export async function readTextFile(path: string): Promise<string | undefined> {
     return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await readFile(path));
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
-    throw explain(error, 'read', path);
+    throw fileError(error, 'read', path);
   }
 }
 
@@ -82,7 +83,7 @@ export async function withFileLock<Result>(path: string, action: (target: string
     // A lock is only lost when this process was suspended; writers check the file again before they replace it.
     release = await lock(target, { ...LOCK, onCompromised: () => {} });
   } catch (error) {
-    throw explain(error, 'write', path);
+    throw fileError(error, 'write', path);
   }
   try {
     return await action(target);
@@ -111,7 +112,7 @@ export async function updateTextFile(
       }
       replaceFile(target, after);
     } catch (error) {
-      throw explain(error, 'write', path);
+      throw fileError(error, 'write', path);
     }
     return after;
   });

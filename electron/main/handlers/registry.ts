@@ -1,3 +1,27 @@
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { addOffer } from '../../core/registry/add-offer.ts';
+import { isPackageFile, readPackageFile } from '../../core/registry/package-file.ts';
+import { lastRegistry, searchRegistry } from '../../core/registry/search.ts';
+import { chooseFile } from '../dialogs.ts';
+import { currentSession } from '../session.ts';
 
-export const handlers: Handlers<'registry'> = {};
+let running: AbortController | undefined;
+
+export const handlers: Handlers<'registry'> = {
+  address: lastRegistry,
+
+  search(search) {
+    running?.abort();
+    running = new AbortController();
+    return searchRegistry(search, { signal: running.signal });
+  },
+
+  stopSearch: () => running?.abort(),
+  isPackage: ({ path }) => isPackageFile(path),
+  readPackage: ({ path }) => readPackageFile(path),
+  choosePath: ({ kind }) => chooseFile(kind === 'folder' ? { properties: ['openDirectory'] } : {}),
+
+  async add(order) {
+    await addOffer(currentSession().workspace, order);
+  },
+};

@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import { Search } from 'lucide-react';
 import { type FormEvent, type ReactNode, useId, useRef, useState } from 'react';
 import { type Pasted, parsePaste } from '../../../shared/config/paste.ts';
 import { freeName } from '../../../shared/config/secret-names.ts';
@@ -11,6 +12,7 @@ import { Button } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Field } from '../../components/field.tsx';
 import { Checkbox, Textarea } from '../../components/inputs.tsx';
+import { onDemand } from '../../components/on-demand.tsx';
 import { Notice } from '../../components/states.tsx';
 import { invoke } from '../../ipc.ts';
 import { showServer } from '../../navigation.ts';
@@ -19,6 +21,10 @@ import { EMPTY_DRAFT, readDraft, toDraft } from './draft.ts';
 import { submitOnEnter } from './masked-text.tsx';
 import { StoreChoice } from './secret-controls.tsx';
 import { focusFirstError, ServerFields } from './server-fields.tsx';
+
+const RegistryDialog = onDemand(async () => (await import('../registry/registry-dialog.tsx')).RegistryDialog, {
+  preload: true,
+});
 
 /** Fills the form as text arrives. Text that was understood is cleared on leaving, since it may hold secrets. */
 function PasteBox({
@@ -89,6 +95,7 @@ export function AddServerDialog({ onClose }: { onClose: () => void }): ReactNode
   const [skipped, setSkipped] = useState<string[]>([]);
   const [storeSecrets, setStoreSecrets] = useState(true);
   const [attempted, setAttempted] = useState(false);
+  const [searching, setSearching] = useState(false);
   const add = useMutation({
     mutationFn: (servers: NamedServer[]) => invoke('config.add', { servers, storeSecrets }),
     onSuccess: (_result, [first]) => {
@@ -119,6 +126,8 @@ export function AddServerDialog({ onClose }: { onClose: () => void }): ReactNode
     }
   };
 
+  if (searching) return <RegistryDialog onBack={() => setSearching(false)} onClose={onClose} />;
+
   const several = pasted && pasted.servers.length > 1 ? pasted.servers : undefined;
   const { server, errors } = readDraft(draft, taken);
   const servers = several?.filter(({ name }) => !skipped.includes(name)) ?? (server ? [server] : []);
@@ -131,6 +140,10 @@ export function AddServerDialog({ onClose }: { onClose: () => void }): ReactNode
   const problem = add.error?.message ?? (attempted && errors.form);
   const footer = (
     <>
+      <Button onClick={() => setSearching(true)} className="mr-auto">
+        <Search size={14} aria-hidden />
+        Search the registry
+      </Button>
       <Button onClick={onClose}>Cancel</Button>
       <Button ref={addButton} type="submit" form={formId} variant="primary" disabled={several && servers.length === 0}>
         {several ? `Add ${plural(servers.length, 'server')}` : 'Add'}

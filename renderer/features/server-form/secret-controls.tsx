@@ -15,7 +15,7 @@ import { invoke, refresh, useIpcQuery } from '../../ipc.ts';
 const namesOf = (secrets: FoundSecret[]): string => [...new Set(secrets.map(({ label }) => label))].join(', ');
 
 /** The keychain is asked for only once there is a secret to keep. */
-function useStoreName(enabled: boolean): string {
+export function useStoreName(enabled: boolean): string {
   const kind = useIpcQuery('config.secretStore', undefined, { enabled }).data;
   return kind ? STORE_NAMES[kind] : 'the secret store';
 }

@@ -1,0 +1,60 @@
+import { rm } from 'node:fs/promises';
+import { normalizeEntry } from '../../../shared/config/entry.ts';
+import { suggestSecretName } from '../../../shared/config/secret-names.ts';
+import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import { checkNewName } from '../../../shared/config/server-edits.ts';
+import { secretReference } from '../../../shared/config/variables.ts';
+import { PatchbayError } from '../../../shared/errors.ts';
+import { answerProblem, fillRecipe } from '../../../shared/registry/fill.ts';
+import type { Answers, BundleFile, Recipe } from '../../../shared/registry/offer.ts';
+import { secretStore } from '../config/secret-store.ts';
+import { storeSecrets } from '../config/store-secrets.ts';
+import type { Workspace } from '../config/workspace.ts';
+
+export interface Order {
+  name: string;
+  recipe: Recipe;
+  answers: Answers;
+  bundle?: BundleFile;
+}
+
+function checkOrder(workspace: Workspace, { name, recipe, answers }: Order): void {
+  workspace.assertReadable();
+  checkNewName({ servers: new Set(workspace.snapshot.servers.map((server) => server.name)) }, name);
+  for (const [index, setting] of recipe.settings.entries()) {
+    const problem = answerProblem(setting, answers[index]);
+    if (problem) throw new PatchbayError('usage', `${setting.key}: ${problem}`);
+  }
+}
+
+/** Also stores what only looks like a secret, such as the password in a database's URL. */
+async function withStoredSecrets({ name, recipe, answers }: Order): Promise<ServerConfig> {
+  const keys = new Map<string, string>();
+  fillRecipe(recipe, answers, (value, { key }) => {
+    keys.set(value, key);
+    return value;
+  });
+  const references = new Map<string, string>();
+  for (const [value, key] of keys) {
+    references.set(value, secretReference(await secretStore.keep(suggestSecretName(name, key), value)));
+  }
+  const config = fillRecipe(recipe, answers, (value) => references.get(value) as string);
+  return (await storeSecrets({ name, config })).config;
+}
+
+/** Unpacks the bundle, if any, stores the secrets and adds the server. It starts nothing. */
+export async function addOffer(workspace: Workspace, order: Order): Promise<ServerConfig> {
+  checkOrder(workspace, order);
+  const { name, recipe, answers, bundle } = order;
+  const draft = normalizeEntry(fillRecipe(recipe, answers));
+  const isUnpacked =
+    bundle && draft.type === 'stdio' && (await (await import('./bundle.ts')).unpackBundle(bundle, draft.command));
+  try {
+    const config = await withStoredSecrets(order);
+    await workspace.addServer(name, config);
+    return config;
+  } catch (error) {
+    if (isUnpacked) await rm(bundle.folder, { recursive: true, force: true });
+    throw error;
+  }
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { Dialog } from '../../components/dialog.tsx';
+import { Loading, Notice } from '../../components/states.tsx';
+import { useIpcQuery } from '../../ipc.ts';
+import { OfferForm } from './offer-form.tsx';
+
+/** Imports a `server.json` or a bundle. */
+export function PackageDialog({ path, onClose }: { path: string; onClose: () => void }): ReactNode {
+  const { data: offer, error, isPending } = useIpcQuery('registry.readPackage', { path }, { gcTime: 0 });
+  return (
+    <Dialog title={`Import ${path.split(/[\\/]/).at(-1)}`} onClose={onClose} flush>
+      {isPending && <Loading>Reading…</Loading>}
+      {error && (
+        <Notice tone="bad" className="m-4">
+          {error.message}
+        </Notice>
+      )}
+      {offer && <OfferForm key={path} offer={offer} onAdded={onClose} />}
+    </Dialog>
+  );
+}
