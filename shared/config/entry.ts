@@ -20,6 +20,7 @@ export const SPELLINGS: Record<Field, string[]> = {
   oauth: ['oauth'],
   startupTimeoutMs: ['startupTimeoutMs'],
   idleTimeoutMs: ['idleTimeoutMs'],
+  callTimeoutMs: ['callTimeoutMs'],
   protocol: ['protocol'],
   roots: ['roots'],
   disabled: ['disabled', 'enabled'],
@@ -144,6 +145,7 @@ export function normalizeEntry(entry: unknown): ServerConfig {
   const common = {
     startupTimeoutMs: read('startupTimeoutMs', timeout),
     idleTimeoutMs: read('idleTimeoutMs', timeout),
+    callTimeoutMs: read('callTimeoutMs', timeout),
     protocol: read('protocol', (value, key) => choice(value, key, ['legacy', 'modern'] as const)),
     roots: read('roots', list),
     disabled: read('disabled', isOff) || undefined,

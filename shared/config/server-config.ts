@@ -6,6 +6,8 @@ interface CommonConfig {
   startupTimeoutMs?: number;
   /** How long a call may go without a reply or progress. */
   idleTimeoutMs?: number;
+  /** How long a call may take in all, whatever progress it reports. */
+  callTimeoutMs?: number;
   /** Speak only this era, instead of negotiating. */
   protocol?: Era;
   /** Folders or URIs with which `roots/list` is answered. */

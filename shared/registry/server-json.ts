@@ -18,7 +18,7 @@ export function isServerJson(value: unknown): boolean {
     const list = fieldOf(server, key);
     return Array.isArray(list) && list.every(isObject);
   };
-  return lists('packages') || lists('remotes') || /\/server\.schema\.json$/.test(textAt(server, '$schema') ?? '');
+  return lists('packages') || lists('remotes') || (textAt(server, '$schema') ?? '').endsWith('/server.schema.json');
 }
 
 function readRemote(remote: JsonObject): Recipe {

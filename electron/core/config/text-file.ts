@@ -78,15 +78,19 @@ export async function withFileLock<Result>(path: string, action: (target: string
   let release: () => Promise<void>;
   try {
     target = await prepareTarget(path);
-    // The lock would retry these for its whole timeout.
-    await access(dirname(target), constants.W_OK);
     // A lock is only lost when this process was suspended; writers check the file again before they replace it.
-    release = await lock(target, { ...LOCK, onCompromised: () => {} });
+    const options = { ...LOCK, onCompromised: () => {} };
+    // Only a held lock is worth waiting for, not a full disk or a read-only folder.
+    release = await lock(target, { ...options, retries: 0 }).catch((error: unknown) =>
+      codeOf(error) === 'ELOCKED' ? lock(target, options) : Promise.reject(error),
+    );
   } catch (error) {
     throw fileError(error, 'write', path);
   }
   try {
     return await action(target);
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).syscall ? fileError(error, 'write', path) : error;
   } finally {
     await release().catch(() => {});
   }

@@ -20,6 +20,7 @@ export const EMPTY_DRAFT = {
   headers: [] as Pair[],
   startupSeconds: '',
   idleSeconds: '',
+  callSeconds: '',
   protocol: '',
   roots: '',
   caFile: '',
@@ -45,6 +46,7 @@ export function toDraft({ name, config }: NamedServer): Draft {
     type: config.type,
     startupSeconds: seconds(config.startupTimeoutMs),
     idleSeconds: seconds(config.idleTimeoutMs),
+    callSeconds: seconds(config.callTimeoutMs),
     protocol: config.protocol ?? '',
     roots: joinWords(config.roots ?? []),
   };
@@ -135,6 +137,7 @@ export function readDraft(draft: Draft, taken: string[]): { server?: NamedServer
     ...(draft.type === 'stdio' ? local() : remote()),
     startupTimeoutMs: field('startupSeconds', toMs),
     idleTimeoutMs: field('idleSeconds', toMs),
+    callTimeoutMs: field('callSeconds', toMs),
     protocol: optional('protocol'),
     roots: optional('roots') && field('roots', splitWords),
   };

@@ -26,6 +26,7 @@ const GRANTS = { '': 'Default', authorization_code: 'Browser sign-in', client_cr
 const ADVANCED: TextKey[] = [
   'startupSeconds',
   'idleSeconds',
+  'callSeconds',
   'protocol',
   'roots',
   'envFile',
@@ -145,9 +146,10 @@ export function ServerFields({ draft, errors, suggestedName, onChange, onPasteSe
       >
         <summary className="w-fit rounded-sm text-muted hover:text-ink">Advanced</summary>
         <div className="mt-3 flex flex-col gap-3">
-          <div className="grid grid-cols-3 gap-3">
+          <div className="grid grid-cols-2 gap-3">
             {text('startupSeconds', 'Start-up timeout', { placeholder: 'Default', hint: 'Seconds until it is ready.' })}
             {text('idleSeconds', 'Idle timeout', { placeholder: 'Default', hint: 'Seconds a call may be silent.' })}
+            {text('callSeconds', 'Call timeout', { placeholder: 'Default', hint: 'Seconds a call may take in all.' })}
             {choice('protocol', 'Protocol', ERAS)}
           </div>
           {text('roots', 'Roots', { hint: 'The folders that the server is told to work in, separated by spaces.' })}
