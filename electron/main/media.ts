@@ -10,11 +10,15 @@ export async function serveMedia(request: Request): Promise<Response> {
   const base64 = await askBody({ id }, { part: [Number(value)], name: 'text', input: {} }).catch(() => undefined);
   if (!base64 || !MEDIA_TYPE.test(type)) return new Response(null, { status: 404 });
   const bytes = Buffer.from(base64.text, 'base64');
-  const headers = { ...GUARDS, 'content-type': type, 'accept-ranges': 'bytes', 'cache-control': 'no-store' };
-  const from = /^bytes=(\d+)-/.exec(request.headers.get('range') ?? '')?.[1];
-  if (from === undefined) return new Response(bytes, { headers });
-  return new Response(bytes.subarray(Number(from)), {
-    status: 206,
-    headers: { ...headers, 'content-range': `bytes ${from}-${bytes.length - 1}/${bytes.length}` },
-  });
+  const range = /^bytes=(\d+)-/.exec(request.headers.get('range') ?? '');
+  const from = Number(range?.[1] ?? 0);
+  const headers = {
+    ...GUARDS,
+    'content-type': type,
+    'content-length': String(bytes.length - from),
+    'accept-ranges': 'bytes',
+    'cache-control': 'no-store',
+    ...(range && { 'content-range': `bytes ${from}-${bytes.length - 1}/${bytes.length}` }),
+  };
+  return new Response(bytes.subarray(from), { status: range ? 206 : 200, headers });
 }

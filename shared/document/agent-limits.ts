@@ -7,7 +7,7 @@ const RESULT_LIMITS = [
 /** A sentence that names the agents that would cut a result of this size, if any would. */
 export function cutWarning(size: { characters: number; tokens: number }): string | undefined {
   const cuts = RESULT_LIMITS.filter(({ unit, limit }) => size[unit] > limit).map(
-    ({ agent, unit, limit }) => `${agent} at ${limit.toLocaleString('en-US')} ${unit}`,
+    ({ agent, unit, limit }) => `${agent} (${limit.toLocaleString('en-US')} ${unit})`,
   );
-  return cuts.length > 0 ? `Agents cut a result this long by default: ${cuts.join(', ')}.` : undefined;
+  return cuts.length > 0 ? `Would be cut by ${cuts.join(' and ')}` : undefined;
 }

@@ -111,10 +111,11 @@ test('a million items and deep nesting can be walked to the end', async ({ sandb
   await expect(selected.locator('mark')).toBeInViewport({ ratio: 1 });
 });
 
-test('one huge line and a large image stay outside the page, and still work', async ({ sandbox, launch }) => {
+test('one huge line and large media stay outside the page, and still work', async ({ sandbox, launch }) => {
   const { page, result, show, find, action, answerDialogsWith } = await launchCanned(sandbox, launch);
   await show(textResult(`START${'x'.repeat(12_000_000)}needle${'y'.repeat(3_000_000)}END`));
   await expect(result.getByRole('document')).toContainText('START');
+  await expect(result).toContainText(/Would be cut by Gemini CLI .* Claude Code/);
   await result.getByRole('document').press('End');
   await expect(result.getByRole('document')).toContainText('yEND');
   await find('NEEDLE');
@@ -129,4 +130,12 @@ test('one huge line and a large image stay outside the page, and still work', as
   await action('Save as file').click();
   await expect(page.getByText(/^Saved to/)).toBeVisible();
   expect(readFileSync(path, 'utf8') === svg).toBe(true);
+
+  // 500 seconds of silence, at 8,000 bytes a second.
+  const wave = Buffer.alloc(44 + 4_000_000, 128);
+  wave.write('UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQAAAAA=', 'base64');
+  wave.writeUInt32LE(wave.length - 8, 4);
+  wave.writeUInt32LE(wave.length - 44, 40);
+  await show({ content: [{ type: 'audio', mimeType: 'audio/wav', data: wave.toString('base64') }] });
+  await expect(result.getByLabel('Audio')).toHaveJSProperty('duration', 500);
 });

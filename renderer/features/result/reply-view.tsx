@@ -107,7 +107,11 @@ function ResultView({ body, reply, ...props }: ReplyViewProps & { body: Body; re
         <span>{[formatMs(outcome.ms), formatBytes(reply.bytes), ...tokens].join(' · ')}</span>
         {check && <CheckBadge check={check} />}
       </StatusLine>
-      {cut && <p className="shrink-0 text-muted text-sm">{cut}</p>}
+      {cut && (
+        <p title={cut} className="shrink-0 truncate text-muted text-sm">
+          {cut}
+        </p>
+      )}
       <Findings findings={findings} />
       {shape.data?.tooDeep && <TooDeep />}
       {lead && !shape.data ? (

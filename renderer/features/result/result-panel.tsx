@@ -62,7 +62,7 @@ function diffViews(shown: Run, runs: Run[]): View[] {
   const other = others.find((run) => run.number < shown.number) ?? others.at(-1);
   if (!other) return [];
   const render = (): ReactNode => <ReplyDiff before={other.outcome!.body!} after={shown.outcome!.body!} />;
-  return [{ id: 'diff', label: `Diff with run ${other.number}`, render }];
+  return [{ id: 'diff', label: 'Diff', detail: `with run ${other.number}`, render }];
 }
 
 function SlotRuns({ runs, outputSchema, onOpenResource, moreViews }: ResultPanelProps & { runs: Run[] }): ReactNode {

@@ -5,7 +5,7 @@
 import { type ComponentProps, type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { RowRange, Rows } from '../../../shared/document/queries.ts';
 import { cx } from '../../components/class-names.ts';
-import { Notice } from '../../components/states.tsx';
+import { Loading, Notice } from '../../components/states.tsx';
 import type { Answered } from './use-answer.ts';
 
 export const ROW_HEIGHT = 20;
@@ -134,8 +134,9 @@ export function RowScroller(all: RowScrollerProps): ReactNode {
         {...props}
       >
         <div ref={ruler} className="invisible fixed w-[100ch]" />
-        {header}
-        <div className="relative overflow-y-clip" style={{ height }}>
+        {!data && stale && <Loading>Reading…</Loading>}
+        {data && header}
+        <div className="relative overflow-y-clip" style={{ height: data ? height : 0 }}>
           <div
             className="absolute inset-x-0"
             style={{ top: Math.round(offset / scale + (data?.from ?? 0) * rowHeight - offset) }}

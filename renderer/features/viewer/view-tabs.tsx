@@ -29,6 +29,14 @@ function viewerForFind(): Element | undefined {
   return visible.find((viewer) => viewer.contains(document.activeElement)) ?? visible[0];
 }
 
+function TabLabel({ label, detail }: View): ReactNode {
+  return (
+    <span className="relative">
+      {label} <span className="@max-md:sr-only">{detail}</span>
+    </span>
+  );
+}
+
 /** Tabs, with Find, Copy and Save for the chosen one. */
 export function ViewTabs(props: ViewTabsProps & Pick<ViewProps, 'onOpen'> & { covered: boolean }): ReactNode {
   const { views, name, place, onPlace, onOpen, covered } = props;
@@ -67,13 +75,13 @@ export function ViewTabs(props: ViewTabsProps & Pick<ViewProps, 'onOpen'> & { co
 
   return (
     <div ref={root} data-viewer className={cx('flex h-full min-w-0 flex-col', covered && 'invisible')}>
-      <div className="flex shrink-0 items-center border-b">
+      <div className="@container flex shrink-0 items-center border-b">
         <Tabs
           label="View"
-          options={views.map(({ id, label }) => ({ value: id, label }))}
+          options={views.map((option) => ({ value: option.id, label: <TabLabel {...option} /> }))}
           value={view.id}
           onChange={(id) => onPlace({ view: id })}
-          className="mr-2 flex-1"
+          className="mr-1 flex-1 @max-sm:gap-2.5 @max-sm:text-sm"
         />
         <IconButton icon={SearchIcon} label="Find" onClick={startFind} />
         <IconButton icon={Copy} label="Copy all" disabled={!doc} onClick={() => copyDocument(doc!)} />

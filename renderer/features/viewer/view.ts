@@ -25,6 +25,8 @@ export interface ViewProps {
 export interface View {
   id: string;
   label: string;
+  /** The rest of the label, left out where the viewer is narrow. */
+  detail?: string;
   /** What Copy, Save and Find work on. */
   doc?: DocumentRef;
   /** Of the file that Save suggests. */
