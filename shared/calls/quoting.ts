@@ -1,4 +1,5 @@
 /** Text for a shell or a script, in which only the variables that we put there are live. */
+import { secretRanges } from '../config/secrets.ts';
 import { type Reference, referencesIn } from '../config/variables.ts';
 import { stringifyJson } from '../json/exact.ts';
 import { isObject } from '../json/value.ts';
@@ -15,10 +16,11 @@ export function variableName(name: string): string {
 }
 
 function variableOf(reference: Reference): Part {
-  const isPlain = reference.kind === 'variable' && /^\w+$/.test(reference.name);
-  return isPlain
-    ? { variable: reference.name, fallback: reference.fallback }
-    : { variable: variableName(reference.name) };
+  const { name } = reference;
+  if (reference.kind !== 'variable' || !/^\w+$/.test(name)) return { variable: variableName(name) };
+  const { fallback } = reference;
+  const isPlain = fallback !== undefined && referencesIn(fallback).length + secretRanges(fallback, name).length === 0;
+  return { variable: name, fallback: isPlain ? fallback : undefined };
 }
 
 function split(text: string, isLive: (reference: Reference) => boolean): Part[] {

@@ -1,13 +1,26 @@
 /** A schema in a few words, for the labels of a form. */
 import { stringifyJson } from '../json/exact.ts';
-import { type FormField, formField } from './form-field.ts';
+import type { JsonObject } from '../json/value.ts';
+import { type EditorKind, type FormField, formField } from './form-field.ts';
 import { BOUNDS, numberOf } from './json-type.ts';
 import { constantOf } from './matches.ts';
 import { oneOfWords } from './problem-messages.ts';
 import { type SchemaReader, typesOf } from './schema-reader.ts';
-import { type Shape, textOf } from './shape.ts';
+import { listOf, type Shape, textOf } from './shape.ts';
 
 const SHORT_ENUM = 30;
+const LONGEST_SAMPLE = 60;
+const EMPTY: Partial<Record<EditorKind, string>> = {
+  text: 'Empty string',
+  array: 'Empty list',
+  object: 'Empty object',
+};
+const FORMAT_EXAMPLES = new Map<unknown, string>([
+  ['date-time', '2026-12-31T09:30:00Z'],
+  ['date', '2026-12-31'],
+  ['time', '09:30:00Z'],
+  ['duration', 'P1DT2H'],
+]);
 
 function typeName(reader: SchemaReader, branch: Shape): string {
   if (branch.options) return 'choice';
@@ -56,10 +69,10 @@ export function describeField(reader: SchemaReader, field: FormField, branch: Sh
   ].filter((words): words is string => Boolean(words));
 }
 
-function branchName(reader: SchemaReader, branch: Shape, all: Shape[]): string {
+function branchName(reader: SchemaReader, branch: Shape, objects: Shape[]): string {
   const tags = [...branch.properties.values()].map((property) => constantOf(reader, property));
   const tag = tags.find((value) => value !== undefined);
-  const objects = all.filter(({ types }) => types?.[0] === 'object');
+
   const distinct = (keysOf: (shape: Shape) => Set<string> | Map<string, unknown>): string =>
     [...keysOf(branch).keys()]
       .filter((key) => !objects.every((other) => keysOf(other).has(key)))
@@ -76,6 +89,29 @@ function branchName(reader: SchemaReader, branch: Shape, all: Shape[]): string {
 
 /** A different name for each branch: its tag, its title, the keys that set it apart, or its type. */
 export function branchNames(reader: SchemaReader, branches: Shape[]): string[] {
-  const names = branches.map((branch) => branchName(reader, branch, branches));
+  const objects = branches.filter(({ types }) => types?.[0] === 'object');
+  const names = branches.map((branch) => branchName(reader, branch, objects));
   return names.map((name, index) => (names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} ${index + 1}`));
+}
+
+function sample(value: unknown): string {
+  const json = stringifyJson(value);
+  return json.length > LONGEST_SAMPLE ? `${json.slice(0, LONGEST_SAMPLE)}…` : json;
+}
+
+/** What an empty control sends, followed by the default or an example. */
+export function placeholderOf(editor: EditorKind, value: unknown, keywords: JsonObject): string {
+  if (value === null) return 'null';
+  if (value === undefined && keywords.default !== undefined)
+    return `Not sent · the default is ${sample(keywords.default)}`;
+  const state = (value !== undefined && EMPTY[editor]) || 'Not sent';
+  const example = listOf(keywords.examples)[0] ?? FORMAT_EXAMPLES.get(keywords.format);
+  return example === undefined ? state : `${state} · e.g. ${sample(example)}`;
+}
+
+/** Generators repeat a property's name as its title, which is then left out. */
+export function explanationOf(name: string, keywords: JsonObject): string {
+  const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
+  const title = textOf(keywords.title);
+  return [title && letters(title) !== letters(name) && title, textOf(keywords.description)].filter(Boolean).join(': ');
 }

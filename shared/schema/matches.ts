@@ -6,6 +6,10 @@ import { mergeShapes, type Shape } from './shape.ts';
 
 /** Conditions and the tags of unions lie near the top of a value. */
 const DEPTH = 3;
+/** Unions within unions multiply. After this many steps, everything matches. */
+const MAX_STEPS = 20_000;
+/** A tag outweighs all other evidence. */
+const TAG_WEIGHT = 1000;
 
 /** Whether the value is one of the branch's options, or has its type. */
 export function isKindOf({ options, types }: Shape, value: unknown): boolean {
@@ -21,29 +25,38 @@ function keepsBounds({ keywords }: Shape, value: unknown): boolean {
   });
 }
 
-function matches(reader: SchemaReader, schema: unknown, value: unknown, depth = 0): boolean {
-  if (depth > DEPTH) return true;
-  return reader.branches(schema).some((branch) => {
-    if (!isKindOf(branch, value) || !keepsBounds(branch, value)) return false;
-    const { not } = branch.keywords;
-    if (not !== undefined && depth < DEPTH && matches(reader, not, value, depth + 1)) return false;
-    if (!isObject(value)) return true;
-    return (
-      [...branch.required].every((key) => Object.hasOwn(value, key)) &&
-      [...branch.properties].every(
-        ([key, property]) => !Object.hasOwn(value, key) || matches(reader, property, value[key], depth + 1),
-      )
-    );
-  });
+function matcher(reader: SchemaReader): (schema: unknown, value: unknown) => boolean {
+  let steps = MAX_STEPS;
+
+  function matches(schema: unknown, value: unknown, depth = 0): boolean {
+    if (depth > DEPTH) return true;
+    return reader.branches(schema).some((branch) => {
+      if (steps-- <= 0) return true;
+      if (!isKindOf(branch, value) || !keepsBounds(branch, value)) return false;
+      const { not } = branch.keywords;
+      if (not !== undefined && depth < DEPTH && matches(not, value, depth + 1)) return false;
+      if (!isObject(value)) return true;
+      const { required, properties } = branch;
+      return (
+        [...required].every((key) => Object.hasOwn(value, key)) &&
+        Object.keys(value).every((key) => !properties.has(key) || matches(properties.get(key), value[key], depth + 1))
+      );
+    });
+  }
+
+  return matches;
 }
 
 /** The branch together with what its conditions add for this value. */
 export function withConditions(reader: SchemaReader, branch: Shape, value: JsonObject): Shape {
+  const matches = matcher(reader);
   let shape = branch;
   // A set visits what is added on the way, and each condition once.
   const conditions = new Set(branch.conditions);
   for (const { when, met, unmet } of conditions) {
-    const added = reader.shape(matches(reader, when, value) ? met : unmet);
+    const schema = matches(when, value) ? met : unmet;
+    if (schema === undefined) continue;
+    const added = reader.shape(schema);
     for (const nested of added.conditions) conditions.add(nested);
     shape = mergeShapes(shape, added);
   }
@@ -56,22 +69,21 @@ export function constantOf(reader: SchemaReader, schema: unknown): unknown {
   return options?.length === 1 ? options[0]?.value : undefined;
 }
 
-function likeness(reader: SchemaReader, branch: Shape, value: unknown): number {
-  if (!isKindOf(branch, value)) return Number.NEGATIVE_INFINITY;
-  let score = branch.options || branch.types ? 0.5 : 0;
-  if (!isObject(value)) return score;
-  for (const key of branch.required) if (!Object.hasOwn(value, key)) score -= 1;
-  for (const [key, property] of branch.properties) {
-    if (!Object.hasOwn(value, key)) continue;
-    const weight = constantOf(reader, property) === undefined ? 1 : 1000;
-    score += matches(reader, property, value[key]) ? weight : -weight;
-  }
-  return score;
-}
-
 /** The index of the branch that a value, valid or not, is most like. */
 export function closestBranch(reader: SchemaReader, branches: Shape[], value: unknown): number {
   if (value === undefined || branches.length < 2) return 0;
-  const scores = branches.map((branch) => likeness(reader, branch, value));
+  const matches = matcher(reader);
+  const scores = branches.map((branch) => {
+    if (!isKindOf(branch, value)) return Number.NEGATIVE_INFINITY;
+    let score = branch.options || branch.types ? 0.5 : 0;
+    if (!isObject(value)) return score;
+    for (const key of branch.required) if (!Object.hasOwn(value, key)) score -= 1;
+    for (const [key, property] of branch.properties) {
+      if (!Object.hasOwn(value, key)) continue;
+      const weight = constantOf(reader, property) === undefined ? 1 : TAG_WEIGHT;
+      score += matches(property, value[key]) ? weight : -weight;
+    }
+    return score;
+  });
   return scores.indexOf(Math.max(...scores));
 }

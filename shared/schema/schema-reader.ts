@@ -32,6 +32,7 @@ export function typesOf({ options, types }: Shape): JsonType[] | undefined {
 export class SchemaReader {
   private readonly shapes = new WeakMap<JsonObject, Shape>();
   private readonly unions = new WeakMap<unknown[], Shape[]>();
+  private readonly alternatives = new WeakMap<Shape, Shape[]>();
   private named?: Map<string, JsonObject>;
 
   constructor(readonly root: unknown) {}
@@ -52,7 +53,10 @@ export class SchemaReader {
 
   /** The alternatives that a schema allows. Each has no union left, and has options, one type, or no type at all. */
   branches(schema: unknown): Shape[] {
-    return this.expand(this.shape(schema), 0).flatMap(splitByType);
+    const shape = this.shape(schema);
+    const branches = this.alternatives.get(shape) ?? this.expand(shape, 0).flatMap(splitByType);
+    this.alternatives.set(shape, branches);
+    return branches;
   }
 
   /** The alternatives of the root's property `key`, in any branch or under any condition. None if it is not named. */

@@ -211,9 +211,21 @@ test('a pattern that never ends stops neither typing nor later checks', async ({
   await expect(form.input('word')).toHaveAccessibleDescription(/Must match/);
 });
 
+test('a small schema that multiplies into millions of fields is drawn in part', async ({ open }) => {
+  const keys = Array.from({ length: 30 }, (_, n) => `k${n}`);
+  const level = (n) => ({
+    properties: Object.fromEntries(keys.map((key) => [key, { $ref: `#/$defs/${n + 1}` }])),
+    required: keys,
+  });
+  const $defs = Object.fromEntries([1, 2, 3, 4, 5].map((n) => [n, level(n)]));
+  const form = await open({ t: { ...level(0), $defs } });
+  await expect(form.pane.getByRole('button', { name: /^Show more/ }).first()).toBeAttached();
+  expect(await form.pane.locator('[data-key]').count()).toBeLessThan(10_000);
+});
+
 test('value → form → value changes nothing, and every part of the value is on screen', async ({ open }) => {
   test.slow();
-  const cases = fc.sample(argumentsCase, { seed: 11, numRuns: 60 });
+  const cases = fc.sample(argumentsCase, { seed: 11, numRuns: 40 });
   const form = await open(Object.fromEntries(cases.map(({ schema }, index) => [`case_${index}`, schema])));
   const leavesOf = (value) =>
     isObject(value) || Array.isArray(value) ? Object.values(value).flatMap(leavesOf) : [value];

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Workspace } from '../../electron/core/config/workspace.ts';
 import { Drafts } from '../../electron/core/workbench/drafts.ts';
+import { sandbox } from '../support/setup.ts';
 
 const draft = { argumentsJson: '{"key": "pa\\"ss-word-1", "text": "${secret:gone}"}', metaJson: '' };
 
-test('a secret that is gone leaves a gap, and text that looks like a reference stays', async ({ sandbox }) => {
+test('a secret that is gone leaves a gap, and text that looks like a reference stays', async () => {
   const workspace = await Workspace.open(sandbox.config);
   const drafts = new Drafts(expect.unreachable);
   drafts.save(workspace, 'k', draft, [{ value: 'pa"ss-word-1', reference: '${secret:gone}' }]);
@@ -16,7 +17,7 @@ test('a secret that is gone leaves a gap, and text that looks like a reference s
   });
 });
 
-test('each workspace has its own drafts, and an emptied one leaves no file', async ({ sandbox }) => {
+test('each workspace has its own drafts, and an emptied one leaves no file', async () => {
   const [one, other] = await Promise.all(['a.json', 'b.json'].map((name) => Workspace.open(join(sandbox.home, name))));
   const drafts = new Drafts(expect.unreachable);
   drafts.save(one, 'k', draft, []);

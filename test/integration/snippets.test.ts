@@ -10,13 +10,14 @@ import { snippet } from '../../shared/calls/snippets.ts';
 import { startRemoteServer } from '../fixtures/servers/index.ts';
 import { CLI } from '../support/cli.ts';
 import { ROOT } from '../support/sandbox.ts';
+import { sandbox } from '../support/setup.ts';
 
 const run = promisify(execFile);
 const TOKEN = 'canary-91d2c0aa7f';
 const AWKWARD = 'it\'s "$HOME" `id` $(id) ${HOME} \\ ! \n é';
 
 describe.skipIf(process.platform === 'win32').each(['legacy', 'modern'])('a %s server', (era) => {
-  test('gets the same call from each snippet, and none holds its secret', async ({ sandbox }) => {
+  test('gets the same call from each snippet, and none holds its secret', async () => {
     const { url, stop } = await startRemoteServer('http', '--era', era, '--token', TOKEN);
     const config = sandbox.write('my servers.json', {
       mcpServers: { wiki: { url, headers: { Authorization: `Bearer ${TOKEN}` } } },

@@ -8,13 +8,14 @@ import { cx } from '../../components/class-names.ts';
 import { Checkbox } from '../../components/inputs.tsx';
 import { ChipsEditor, fitsChips } from './chips-editor.tsx';
 import { type EditorProps, emptyLook, focusSoon, type Key, useForm, useStable } from './editor.ts';
-import { Members } from './members.tsx';
+import { Members, shareOf } from './members.tsx';
 import { optionLabels } from './scalar-editors.tsx';
 
+const PAGE = 50;
 const MOST_CHECKBOXES = 24;
 
 function ListEditor(props: EditorProps): ReactNode {
-  const { name, branch, value, depth, problems, onChange } = props;
+  const { name, branch, value, depth, room, problems, onChange } = props;
   const { reader, Field } = useForm();
   const list = useRef<HTMLDivElement>(null);
   // Fields keep some state of their own, so they start afresh when items change places.
@@ -22,6 +23,7 @@ function ListEditor(props: EditorProps): ReactNode {
   const { tuple } = branch;
   const items = listOf(value);
   const count = Math.max(items.length, tuple.length);
+  const share = shareOf(room, items.slice(0, PAGE));
   const isFull =
     tuple.length > 0 && (branch.items === false || count >= (numberOf(branch.keywords.maxItems) ?? Infinity));
 
@@ -58,6 +60,7 @@ function ListEditor(props: EditorProps): ReactNode {
       presence="slot"
       value={items[index]}
       depth={depth + 1}
+      room={share}
       folded={value == null}
       problems={problems?.children.get(index)}
       onChange={set}
@@ -67,7 +70,7 @@ function ListEditor(props: EditorProps): ReactNode {
   );
 
   return (
-    <Members {...props} ref={list} count={count} page={50} field={field}>
+    <Members {...props} ref={list} count={count} page={PAGE} field={field}>
       {!isFull && (
         <Button size="small" className="self-start" aria-label={`Add item to ${name}`} onClick={add}>
           <Plus size={12} aria-hidden /> Add item
@@ -114,8 +117,9 @@ function ChecklistEditor({
 }
 
 function fitsChecklist(options: Option[], items: unknown[]): boolean {
+  if (options.length > MOST_CHECKBOXES) return false;
   const checked = options.filter((option) => items.some((item) => isSameJson(item, option.value)));
-  return options.length <= MOST_CHECKBOXES && checked.length === items.length;
+  return checked.length === items.length;
 }
 
 /** Chips for strings, checkboxes for a few options, and a field for each item where those cannot show the value. */
@@ -124,12 +128,14 @@ export function ArrayEditor(props: EditorProps): ReactNode {
   const { branch, value } = props;
   const { branches, nullable } = useMemo(() => formField(reader, branch.items), [reader, branch.items]);
   const [item] = branches;
+  const { options } = item;
   const isUniform = branch.tuple.length === 0 && branches.length === 1 && !nullable;
-  // Judged once, so that the editor does not change under the user's hands.
+  // A list that began as fields stays so, lest the editor change under the user's hands.
   const [first] = useState(listOf(value));
-  if (isUniform && editorOf(item) === 'text' && fitsChips(first)) return <ChipsEditor {...props} />;
-  if (isUniform && item.options && fitsChecklist(item.options, first)) {
-    return <ChecklistEditor {...props} options={item.options} />;
+  const versions = [first, listOf(value)];
+  if (isUniform && editorOf(item) === 'text' && versions.every(fitsChips)) return <ChipsEditor {...props} />;
+  if (isUniform && options && versions.every((items) => fitsChecklist(options, items))) {
+    return <ChecklistEditor {...props} options={options} />;
   }
   return <ListEditor {...props} />;
 }

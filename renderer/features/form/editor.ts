@@ -19,6 +19,8 @@ export interface FieldProps {
   /** A slot is a place that exists until it is removed, in a list or a map. Left empty, it holds null. */
   presence: 'root' | 'required' | 'optional' | 'slot';
   depth: number;
+  /** How many fields may be drawn inside this one before the user asks for more. */
+  room: number;
   /** An unset object shows a button in place of its fields. This is what ends a recursive schema. */
   folded?: boolean;
   note?: string;
@@ -28,7 +30,7 @@ export interface FieldProps {
   onMoveUp?: (at: Key) => void;
 }
 
-export interface EditorProps extends Pick<FieldProps, 'name' | 'value' | 'depth' | 'problems'> {
+export interface EditorProps extends Pick<FieldProps, 'name' | 'value' | 'depth' | 'room' | 'problems'> {
   branch: Shape;
   /** Names and describes the control. */
   control: { id: string; 'aria-labelledby': string; 'aria-describedby': string; 'aria-invalid': boolean };

@@ -1,9 +1,14 @@
 import { type ReactNode, type Ref, useState } from 'react';
+import { isObject } from '../../../shared/json/value.ts';
 import { Button } from '../../components/button.tsx';
 import { cx } from '../../components/class-names.ts';
 import type { EditorProps } from './editor.ts';
 
-interface MembersProps extends Pick<EditorProps, 'control' | 'depth' | 'value' | 'placeholder'> {
+/** In a long form, fields that are out of view are neither laid out nor painted. */
+const MANY = 40;
+const SKIP_UNSEEN = '*:[contain-intrinsic-size:auto_52px] *:[content-visibility:auto]';
+
+interface MembersProps extends Pick<EditorProps, 'control' | 'depth' | 'room' | 'value' | 'placeholder'> {
   count: number;
   /** How many fields are drawn at a time. */
   page: number;
@@ -13,10 +18,16 @@ interface MembersProps extends Pick<EditorProps, 'control' | 'depth' | 'value' |
   children: ReactNode;
 }
 
+/** The room for each of these members. Only objects and lists take any. */
+export function shareOf(room: number, members: unknown[]): number {
+  return room / Math.max(1, members.filter((member) => isObject(member) || Array.isArray(member)).length);
+}
+
 /** The fields of an object or a list, set in from their parent. The last is always drawn, since new ones go there. */
 export function Members({
   control,
   depth,
+  room,
   value,
   placeholder,
   count,
@@ -25,12 +36,12 @@ export function Members({
   ref,
   children,
 }: MembersProps): ReactNode {
-  const [limit, setLimit] = useState(page);
+  const [limit, setLimit] = useState(Math.min(page, Math.floor(room)));
   const hidden = Math.max(0, count - limit - 1);
   const fields = Array.from({ length: hidden > 0 ? limit : count }, (_, index) => field(index));
   if (hidden > 0) {
     const more = (
-      <Button key="more" size="small" className="self-start" onClick={() => setLimit(limit + page)}>
+      <Button key="more" size="small" onClick={() => setLimit(limit + page)}>
         Show more ({hidden.toLocaleString('en-US')} not shown)
       </Button>
     );
@@ -43,7 +54,7 @@ export function Members({
       className={cx('flex flex-col gap-2', group && 'ml-0.5 border-l-2 py-1 pl-3', value == null && 'border-dotted')}
     >
       {group && (value == null || count === 0) && <p className="truncate text-muted text-sm">{placeholder}</p>}
-      <div ref={ref} className="flex flex-col gap-3 empty:hidden">
+      <div ref={ref} className={cx('space-y-3 empty:hidden', count > MANY && SKIP_UNSEEN)}>
         {fields}
       </div>
       {children}

@@ -5,7 +5,7 @@ import { withConditions } from '../../../shared/schema/matches.ts';
 import { Button } from '../../components/button.tsx';
 import { Input } from '../../components/inputs.tsx';
 import { type EditorProps, type FieldProps, focusSoon, type Key, useForm, useStable } from './editor.ts';
-import { Members } from './members.tsx';
+import { Members, shareOf } from './members.tsx';
 import { Messages } from './messages.tsx';
 import { messagesBelow } from './problems.ts';
 
@@ -44,12 +44,13 @@ function NewKey({ name, taken, onAdd }: { name: string; taken: string[]; onAdd: 
 }
 
 export function ObjectEditor(props: EditorProps): ReactNode {
-  const { name, branch, value, depth, problems, onChange } = props;
+  const { name, branch, value, depth, room, problems, onChange } = props;
   const { reader, Field } = useForm();
   const list = useRef<HTMLDivElement>(null);
   const members = isObject(value) ? value : NO_MEMBERS;
   const shape = withConditions(reader, branch, members);
   const keys = memberKeys(shape, members);
+  const share = shareOf(room, Object.values(members));
   const isMap = Boolean(shape.otherProperties ?? (shape.properties.size === 0 && depth > 0));
 
   const set = useStable((key: Key, member: unknown) => {
@@ -73,14 +74,16 @@ export function ObjectEditor(props: EditorProps): ReactNode {
 
   function field(index: number): ReactNode {
     const key = keys[index] as string;
+    const member = Object.hasOwn(members, key) ? members[key] : undefined;
     return (
       <Field
         key={`.${key}`}
         at={key}
         name={key}
         {...placeOf(key)}
-        value={Object.hasOwn(members, key) ? members[key] : undefined}
+        value={member}
         depth={depth + 1}
+        room={member === undefined ? room / keys.length : share}
         folded={(value == null && depth > 0) || keys.length > CROWDED}
         problems={problems?.children.get(key)}
         onChange={set}

@@ -1,8 +1,7 @@
 import { ArrowUp, X } from 'lucide-react';
 import { memo, type ReactNode, useId, useMemo, useRef, useState } from 'react';
-import { stringifyJson } from '../../../shared/json/exact.ts';
-import type { JsonObject } from '../../../shared/json/value.ts';
-import { branchNames, describeField } from '../../../shared/schema/describe.ts';
+
+import { branchNames, describeField, explanationOf, placeholderOf } from '../../../shared/schema/describe.ts';
 import {
   canEdit,
   carryOver,
@@ -13,7 +12,7 @@ import {
 } from '../../../shared/schema/form-field.ts';
 import { UnfinishedJson } from '../../../shared/schema/json-text.ts';
 import { closestBranch } from '../../../shared/schema/matches.ts';
-import { textOf } from '../../../shared/schema/shape.ts';
+
 import { Button, IconButton } from '../../components/button.tsx';
 import { ArrayEditor } from './array-editor.tsx';
 import { type EditorProps, type FieldProps, focusSoon, useForm } from './editor.ts';
@@ -25,7 +24,6 @@ import { BranchPicker, type State, StateSwitch } from './switches.tsx';
 
 /** Deeper than this, fields would have no width left. */
 const MAX_DEPTH = 12;
-const LONGEST_DEFAULT = 80;
 
 const EDITORS: Record<EditorKind, (props: EditorProps) => ReactNode> = {
   text: TextEditor,
@@ -36,30 +34,9 @@ const EDITORS: Record<EditorKind, (props: EditorProps) => ReactNode> = {
   json: JsonEditor,
 };
 
-const EMPTY: Partial<Record<EditorKind, string>> = {
-  text: 'Empty string',
-  array: 'Empty list',
-  object: 'Empty object',
-};
-
-function placeholderOf(editor: EditorKind, value: unknown, keywords: JsonObject): string {
-  if (value === null) return 'null';
-  const empty = value === undefined ? undefined : EMPTY[editor];
-  if (empty || keywords.default === undefined) return empty ?? 'Not sent';
-  const given = stringifyJson(keywords.default);
-  return `Not sent · the default is ${given.length > LONGEST_DEFAULT ? `${given.slice(0, LONGEST_DEFAULT)}…` : given}`;
-}
-
-/** Generators repeat a property's name as its title, which is then left out. */
-function explanationOf(name: string, keywords: JsonObject): string {
-  const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
-  const title = textOf(keywords.title);
-  return [title && letters(title) !== letters(name) && title, textOf(keywords.description)].filter(Boolean).join(': ');
-}
-
 /** One value of a form: its name, its switches, the editor that suits it, and its problems. */
 export const SchemaField = memo(function SchemaField(props: FieldProps): ReactNode {
-  const { at, name, schema, value, presence, depth, problems, onRemove, onMoveUp } = props;
+  const { at, name, schema, value, presence, depth, room, problems, onRemove, onMoveUp } = props;
   const { reader } = useForm();
   const id = useId();
   const body = useRef<HTMLDivElement>(null);
@@ -107,16 +84,13 @@ export const SchemaField = memo(function SchemaField(props: FieldProps): ReactNo
     'aria-describedby': `${id}-hint ${id}-about ${id}-problems`,
     'aria-invalid': messages.length > 0,
   };
-  const placeholder = placeholderOf(editor, value, field.keywords);
+  const placeholder = placeholderOf(editor, value, { ...branch.keywords, ...field.keywords });
   const isRoot = presence === 'root';
   const hint = [...describeField(reader, field, branch), presence === 'required' && 'required', props.note]
     .filter(Boolean)
     .join(' · ');
-  const isFolded =
-    value == null &&
-    (editor === 'object' || editor === 'array') &&
-    (props.folded || value === null) &&
-    (editor === 'object' || branch.tuple.length > 0);
+  const hasFixedMembers = editor === 'object' || (editor === 'array' && branch.tuple.length > 0);
+  const isFolded = hasFixedMembers && (value === null || (value === undefined && props.folded));
 
   return (
     <div data-key={at} className="flex min-w-0 flex-col gap-1">
@@ -153,7 +127,7 @@ export const SchemaField = memo(function SchemaField(props: FieldProps): ReactNo
         ) : (
           <Editor
             key={session.count}
-            {...{ name, branch, value, depth, problems, control, placeholder, optional, onChange }}
+            {...{ name, branch, value, depth, room, problems, control, placeholder, optional, onChange }}
           />
         )}
       </div>

@@ -5,6 +5,9 @@ import { type Completer, FormContext } from './editor.ts';
 import { problemTree } from './problems.ts';
 import { SchemaField } from './schema-field.tsx';
 
+/** Shared out among nested objects and lists, whose sizes would otherwise multiply. */
+const ROOM = 1500;
+
 interface SchemaFormProps {
   /** What the whole value is called, such as "Arguments". */
   name: string;
@@ -33,6 +36,7 @@ export function SchemaForm({ name, schema, value, onChange, problems, complete }
         presence="root"
         value={value}
         depth={0}
+        room={ROOM}
         problems={tree}
         onChange={(_, next) => onChange(next)}
       />

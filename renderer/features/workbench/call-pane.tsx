@@ -8,7 +8,7 @@ import { fromValue, type JsonText } from '../../../shared/schema/json-text.ts';
 import { SchemaReader } from '../../../shared/schema/schema-reader.ts';
 import { Button, IconButton } from '../../components/button.tsx';
 import { Segmented } from '../../components/choices.tsx';
-import { toast } from '../../components/toast.tsx';
+
 import { messagesBelow, problemsOfFilled, problemTree } from '../form/problems.ts';
 import { SchemaForm } from '../form/schema-form.tsx';
 import { useProblems } from '../form/use-problems.ts';
@@ -69,11 +69,6 @@ export function CallPane({ callable, draft, isDuplicate, onFocused }: CallPanePr
     saveDraft(key, { ...draft, args: edited });
   }
 
-  function reset(): void {
-    replaceDraft(key);
-    toast('The form was emptied', { action: { label: 'Undo', run: () => replaceDraft(key, draft) } });
-  }
-
   const sent =
     request && (request.method === 'resources/read' ? request.name : (request.argumentsJson ?? 'no arguments'));
   const tree = problemTree(problems);
@@ -87,7 +82,7 @@ export function CallPane({ callable, draft, isDuplicate, onFocused }: CallPanePr
           label="Empty the form"
           disabled={!draft.args}
           className="-m-0.5 disabled:invisible"
-          onClick={reset}
+          onClick={() => replaceDraft(key)}
         />
         <Segmented
           label="View"
@@ -144,7 +139,7 @@ export function CallPane({ callable, draft, isDuplicate, onFocused }: CallPanePr
           ) : (
             <>
               Sends{' '}
-              <code data-sent className="whitespace-pre-wrap text-xs">
+              <code data-sent className="whitespace-pre-wrap break-all text-xs">
                 {sent.slice(0, LONGEST_PREVIEW)}
                 {sent.length > LONGEST_PREVIEW && '…'}
               </code>

@@ -54,7 +54,15 @@ export function saveDraft(key: string, draft: OpenDraft): void {
   attempt(invoke('forms.saveDraft', { key, draft: args && { argumentsJson: args.text, metaJson: meta.text } }));
 }
 
-/** Puts other contents in a form, or with none, empties it. */
-export function replaceDraft(key: string, contents: Partial<Omit<OpenDraft, 'revision'>> = {}): void {
+function put(key: string, contents: Partial<OpenDraft>): void {
   saveDraft(key, { meta: NO_META, ...contents, revision: (useDrafts.getState()[key]?.revision ?? 0) + 1 });
+}
+
+/** Puts other contents in a form, or with none, empties it. What the user had entered can be brought back. */
+export function replaceDraft(key: string, contents?: Omit<OpenDraft, 'revision'>): void {
+  const old = useDrafts.getState()[key];
+  put(key, contents ?? {});
+  if (!old?.args || old.args.text === contents?.args?.text) return;
+  const action = { label: 'Undo', run: () => put(key, old) };
+  toast(contents ? 'The form’s earlier contents were replaced' : 'The form was emptied', { action });
 }

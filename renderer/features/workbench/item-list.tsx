@@ -1,4 +1,4 @@
-import { RefreshCw } from 'lucide-react';
+import { Eye, RefreshCw } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
 import { formatTokens } from '../../../shared/format.ts';
 import { Badge } from '../../components/badge.tsx';
@@ -22,10 +22,10 @@ function Mark({ row: { kind, item, isDuplicate } }: { row: Row }): ReactNode {
   return (
     item.tokens !== undefined && (
       <span
-        title="Estimated tokens of its definition"
+        title={`${item.hint ? 'Read-only. ' : ''}Its definition costs ${formatTokens(item.tokens)} tokens.`}
         className="flex shrink-0 items-center gap-1.5 text-muted text-xs tabular-nums"
       >
-        {item.hint === 'read-only' && <span title="read-only" className="size-1.5 rounded-full bg-good" />}
+        {item.hint === 'read-only' && <Eye size={12} role="img" aria-label="read-only" />}
         {formatTokens(item.tokens)}
       </span>
     )
@@ -109,7 +109,7 @@ export function ItemList({ tab, rows, selection, onSelect, onOpen, onRefresh }: 
           onSelect={pick}
           onOpen={onOpen}
           nameOf={(index) => shown[index]?.item.name || '""'}
-          className="px-2 py-1"
+          className="my-1 px-2"
         >
           {(index) => {
             const row = shown[index] as Row;

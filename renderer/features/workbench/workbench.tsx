@@ -31,7 +31,7 @@ function useRows(server: string, tab: WorkbenchTab): { rows: Row[]; isLoading: b
   ]);
   return {
     rows,
-    isLoading: listing.isLoading || (rows.length === 0 && templateListing.isLoading),
+    isLoading: listing.isLoading || templateListing.isLoading,
     warnings: [...new Set(warnings.filter((warning) => typeof warning === 'string'))],
   };
 }
@@ -59,7 +59,7 @@ export function Workbench({ server, tab }: { server: string; tab: WorkbenchTab }
     for (const kind of kinds) attempt(invoke('servers.relist', { server, kind }));
   }
 
-  if (isLoading) return <Loading>Listing {tab}…</Loading>;
+  if (isLoading && rows.length === 0) return <Loading>Listing {tab}…</Loading>;
   if (rows.length === 0 && !selection) {
     return (
       <Empty icon={Inbox} title={`No ${tab}`} action={<Button onClick={relist}>List again</Button>}>
@@ -79,7 +79,7 @@ export function Workbench({ server, tab }: { server: string; tab: WorkbenchTab }
           onRefresh={relist}
         />
         {warnings.map((warning) => (
-          <Notice key={warning} tone="warn" className="mx-2 mb-2 max-h-28 items-start! overflow-auto text-sm">
+          <Notice key={warning} tone="warn" className="mx-2 my-1.5 max-h-28 items-start! overflow-auto text-sm">
             {warning}
           </Notice>
         ))}
