@@ -7,7 +7,7 @@ export interface Option {
   title?: string;
 }
 
-export interface Condition {
+interface Condition {
   when: unknown;
   met: unknown;
   unmet?: unknown;

@@ -138,7 +138,7 @@ test('lists, tuples, maps and titled choices', async ({ open }) => {
       },
     },
     point: { type: 'array', items: [integer, string], additionalItems: false },
-    stock: { type: 'object', additionalProperties: integer },
+    stock: { type: 'object', additionalProperties: string },
   };
   const form = await open({ t: { properties } });
   const { keyboard } = form.page;
@@ -156,7 +156,7 @@ test('lists, tuples, maps and titled choices', async ({ open }) => {
   await expect(form.button('Add item to point')).toBeHidden();
   await form.input('New key in stock').pressSequentially('__proto__\n');
   await keyboard.type('6');
-  await form.sends('{"tags":["a,b","last"],"sizes":[3,2],"days":["tu"],"point":[4,""],"stock":{"__proto__":6}}');
+  await form.sends('{"tags":["a,b","last"],"sizes":[3,2],"days":["tu"],"point":[4,""],"stock":{"__proto__":"6"}}');
 });
 
 test('allOf, conditions and recursion', async ({ open }) => {

@@ -74,6 +74,25 @@ test('a draft outlives a switch of tools and a restart, without its secret on di
   await expect(form.json).toHaveValue(`{"a": ${secret}`);
 });
 
+test('an earlier call fills the form, and the draft that it replaces can be brought back', async ({
+  sandbox,
+  launch,
+}) => {
+  sandbox.writeServers({ demo: stdioServer() });
+  const app = await launch();
+  const form = formOf(app);
+  await app.connect('demo');
+  await app.selectTool('wire');
+  await form.input('id').fill('9007199254740993');
+  await app.button('Run').click();
+  await form.input('id').fill('1');
+  await app.selectTool('add');
+  await app.page.getByRole('button', { name: 'Open in form' }).click();
+  await expect(form.input('id')).toHaveValue('9007199254740993');
+  await app.button('Undo').click();
+  await expect(form.input('id')).toHaveValue('1');
+});
+
 test('a call is copied as a command', async ({ sandbox, launch }) => {
   sandbox.writeServers({ demo: stdioServer() });
   const app = await launch();

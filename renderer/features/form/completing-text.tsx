@@ -28,7 +28,7 @@ export function CompletingText({ suggest, onText, ...props }: CompletingTextProp
   const [suggestions, setSuggestions] = useState<string[]>([]);
   const [active, setActive] = useState(-1);
   const ask = useEffectEvent(suggest);
-  const shown = isOpen ? suggestions : [];
+  const shown = isOpen && suggestions.some((suggestion) => suggestion !== props.value) ? suggestions : [];
 
   useEffect(() => {
     if (!isOpen) return;

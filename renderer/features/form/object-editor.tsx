@@ -23,7 +23,10 @@ function NewKey({ name, taken, onAdd }: { name: string; taken: string[]; onAdd: 
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Enter' && canAdd && !event.nativeEvent.isComposing) add();
+    if (event.key !== 'Enter' || !canAdd || event.nativeEvent.isComposing) return;
+    // Or the line break would go into the new field, which takes the focus.
+    event.preventDefault();
+    add();
   }
 
   return (

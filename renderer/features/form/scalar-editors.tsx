@@ -72,7 +72,7 @@ export function ChoiceEditor({ branch, value, control, placeholder, optional, on
 
 /** For what no other editor can hold. Text needs its quotes here: a type is never guessed. */
 export function JsonEditor({ value, control, placeholder, onChange }: EditorProps): ReactNode {
-  const [text, setText] = useState(() => fromValue(value).text);
+  const [text, setText] = useState(() => fromValue(value ?? undefined).text);
 
   function edit(edited: string): void {
     const parsed = fromText(edited);

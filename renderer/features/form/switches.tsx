@@ -7,7 +7,7 @@ export type State = 'Unset' | 'Null' | 'Value';
 
 const SHORT_NAMES = 28;
 
-export function stateOf(value: unknown): State {
+function stateOf(value: unknown): State {
   if (value === undefined) return 'Unset';
   return value === null ? 'Null' : 'Value';
 }

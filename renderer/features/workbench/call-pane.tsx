@@ -80,8 +80,8 @@ export function CallPane({ callable, draft, isDuplicate, onFocused }: CallPanePr
         <IconButton
           icon={RotateCcw}
           label="Empty the form"
-          disabled={!draft.args}
-          className="-m-0.5 disabled:invisible"
+          hidden={!draft.args}
+          className="-m-0.5"
           onClick={() => replaceDraft(key)}
         />
         <Segmented

@@ -26,7 +26,7 @@ function Mark({ row: { kind, item, isDuplicate } }: { row: Row }): ReactNode {
         className="flex shrink-0 items-center gap-1.5 text-muted text-xs tabular-nums"
       >
         {item.hint === 'read-only' && <Eye size={12} role="img" aria-label="read-only" />}
-        {formatTokens(item.tokens)}
+        <span className="min-w-7 text-right">{formatTokens(item.tokens)}</span>
       </span>
     )
   );

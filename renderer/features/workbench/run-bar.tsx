@@ -71,10 +71,10 @@ export function RunBar({ callable: { server, kind, id, definition }, request, on
   useShortcut(({ key, ctrlKey, metaKey }) => key === 'Enter' && (ctrlKey || metaKey), run);
 
   return (
-    <div className="flex flex-wrap items-center gap-2 px-3.5 pt-2 pb-3">
+    <div className="@container flex flex-wrap items-center gap-1.5 px-3.5 pt-2 pb-3">
       <Button variant="primary" aria-keyshortcuts="Control+Enter Meta+Enter" disabled={!request} onClick={run}>
         Run
-        <span aria-hidden className="font-normal text-sm">
+        <span aria-hidden className="@max-[340px]:hidden font-normal text-sm">
           {MOD} ↵
         </span>
       </Button>
