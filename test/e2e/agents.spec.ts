@@ -1,0 +1,89 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { stdioServer } from '../fixtures/servers/index.ts';
+import { expect, test } from '../support/app.ts';
+import { patchbay } from '../support/cli.ts';
+
+const CODEX = '.codex/config.toml';
+const THEIRS =
+  '# my defaults\napproval_policy = "on-request"\n\n[mcp_servers.notes]  # keep this one\ncommand = "/opt/notes/server"\n';
+
+test('the first launch offers what it found, and imports it', async ({ sandbox, launch }) => {
+  sandbox.write('.cursor/mcp.json', {
+    mcpServers: {
+      tracker: { ...stdioServer(), env: { API_KEY: 'canary-key' }, autoApprove: ['a'] },
+      spare: { command: 'x' },
+    },
+  });
+  const { page, button } = await launch();
+  await expect(page.getByText('Found 2 servers in Cursor.')).toBeVisible();
+  await button('Import from an agent').click();
+  await expect(page.getByRole('dialog')).toContainText('Goes to the secret store: API_KEY.');
+  await page.getByRole('checkbox', { name: 'spare' }).uncheck();
+  await button('Import 1 server').click();
+  await expect(page.getByRole('navigation').getByRole('button', { name: 'tracker', exact: true })).toBeVisible();
+  expect(sandbox.read(sandbox.config)).not.toMatch(/canary|spare/);
+  await button('Undo').click();
+  await expect(page.getByText('Welcome to Patchbay')).toBeVisible();
+
+  await button('Import from an agent').click();
+  await button('Pasted text').click();
+  await page.getByLabel('Text to import').fill('claude mcp add pasted -- npx -y demo');
+  await button('Import 1 server').click();
+  await expect(page.getByRole('navigation').getByRole('button', { name: 'pasted', exact: true })).toBeVisible();
+});
+
+test('an export is tried before it is written, and can be undone', async ({ sandbox, launch }) => {
+  sandbox.write(CODEX, THEIRS);
+  sandbox.writeServers(
+    { tracker: stdioServer('--tools', '14'), broken: stdioServer('--fault', 'exit') },
+    { toolsets: { coding: { servers: { tracker: { allow: ['echo'] } } } } },
+  );
+  const { page, button } = await launch();
+  await button('Agents').click();
+  const card = (name: string) => page.getByRole('group', { name, exact: true });
+  await expect(card('coding')).toContainText('recorded on this computer');
+  await card('coding').getByRole('checkbox').check();
+  await expect(page.getByRole('region', { name: 'Changes' })).toContainText('[mcp_servers.coding]');
+
+  await button('Write to Codex').click();
+  await expect(card('tracker')).toContainText('Works · 14 tools', { timeout: 20_000 });
+  await expect(card('coding')).toContainText('Works · 1 tool', { timeout: 20_000 });
+  await expect(card('broken')).toContainText('Would fail');
+  await expect(card('broken')).toContainText('API_KEY');
+  expect(sandbox.read(CODEX)).toBe(THEIRS);
+
+  await card('broken').getByRole('checkbox').uncheck();
+  await button('Write to Codex').click();
+  await expect(card('tracker')).toContainText('In sync', { timeout: 20_000 });
+  const written = sandbox.read(CODEX);
+  expect(written.startsWith(THEIRS)).toBe(true);
+  expect(written).not.toContain('broken');
+  await button('Undo').click();
+  await expect.poll(() => sandbox.read(CODEX)).toBe(THEIRS);
+
+  await card('tracker').getByRole('checkbox').uncheck();
+  await card('coding').getByRole('checkbox').uncheck();
+  await button('Remove notes from Codex').click();
+  await expect(page.getByRole('region', { name: 'Changes' })).toContainText('3 lines removed');
+  await button('Write to Codex').click();
+  await expect.poll(() => sandbox.read(CODEX)).not.toContain('notes');
+});
+
+test('chosen servers are copied or saved as a plain mcp.json', async ({ sandbox, launch }) => {
+  sandbox.writeServers({ tracker: stdioServer(), spare: { command: 'x' } });
+  const app = await launch();
+  const { page, button } = app;
+  await button('All servers').click();
+  await page.getByRole('menuitem', { name: /^Export/ }).click();
+  await page.getByRole('checkbox', { name: 'spare' }).uncheck();
+  await expect(page.getByRole('region', { name: 'Preview' })).not.toContainText('spare');
+  await button('Copy').click();
+  await expect.poll(app.clipboard).toContain('tracker');
+  const path = join(sandbox.home, 'elsewhere', 'mcp.json');
+  await app.answerDialogsWith(path);
+  await button('Save…').click();
+  await expect.poll(() => existsSync(path)).toBe(true);
+  expect(JSON.parse(sandbox.read(path))).toEqual({ mcpServers: { tracker: stdioServer() } });
+  expect((await patchbay(sandbox, ['tools', 'tracker', '--config', path])).stdout).toContain('echo');
+});

@@ -1,0 +1,26 @@
+/** The real agents that judge our files. They are installed on first use, outside the project. */
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TestProject } from 'vitest/node';
+import { cachePath } from '../../electron/cli/cache-path.ts';
+
+const PACKAGES = { '@openai/codex': '0.177.4', '@google/gemini-cli': '0.72.0', 'opencode-ai': '1.19.5' };
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    agentModules: string;
+  }
+}
+
+export function setup(project: TestProject) {
+  const folder = cachePath(`agents-${Object.values(PACKAGES).join('-')}`);
+  // npm writes its lockfile last, so an interrupted install is made again.
+  if (!existsSync(join(folder, 'package-lock.json'))) {
+    console.log(`Installing Codex, Gemini CLI and opencode (900 MB) in ${folder}`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, 'package.json'), JSON.stringify({ dependencies: PACKAGES }));
+    execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund']);
+  }
+  project.provide('agentModules', join(folder, 'node_modules'));
+}
