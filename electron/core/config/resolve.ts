@@ -30,7 +30,7 @@ function unset(data: UnsetReference, message: string): never {
   throw new PatchbayError('config', message, { data });
 }
 
-function builtIn(name: string, folder: string): string | undefined {
+export function builtIn(name: string, folder: string): string | undefined {
   // An editor's file means the project that it belongs to.
   const project = /^\.(?:vscode|cursor|roo)$/.test(basename(folder)) ? dirname(folder) : folder;
   if (name === 'workspaceFolder') return project;

@@ -1,7 +1,7 @@
 /** The zip file of a bundle. All of its entries are checked before any is unpacked. */
 import { createWriteStream } from 'node:fs';
 import { mkdir, readFile, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
@@ -50,10 +50,11 @@ async function checkedEntries(zip: ZipFile): Promise<Entry[]> {
     if (name.includes('\0') || (process.platform === 'win32' && NOT_ON_WINDOWS.test(name))) {
       refuse(`${name} in it is not a possible file name.`);
     }
-    if (entries.has(name) && !isFolder(entry)) refuse(`It holds ${name} twice.`);
+    const path = posix.normalize(name);
+    if (entries.has(path) && !isFolder(entry)) refuse(`It holds ${name} twice.`);
     size += entry.uncompressedSize;
     checkSize(size, MOST_UNPACKED_MIB, 'Unpacked, it');
-    entries.set(name, entry);
+    entries.set(path, entry);
   }
   return [...entries.values()];
 }
@@ -88,7 +89,7 @@ export class BundleArchive {
   }
 
   async manifestText(): Promise<string> {
-    const entry = this.entries.find(({ fileName }) => fileName.replace(/^\.\//, '') === 'manifest.json');
+    const entry = this.entries.find(({ fileName }) => posix.normalize(fileName) === 'manifest.json');
     if (!entry) refuse('It has no manifest.json at its top level. Pack the contents of the folder, not the folder.');
     checkSize(entry.uncompressedSize, MOST_MANIFEST_MIB, 'Its manifest.json');
     return (await buffer(this.contents(entry))).toString('utf8');
