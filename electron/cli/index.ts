@@ -76,9 +76,10 @@ program
     await openApp([...program.args, ...(config ? [`--config=${config}`] : [])]);
   });
 
-/** A server's own words alone, such as "Invalid URL", would not say who refused. */
 function describeFailure({ code, message, data }: Failure): string {
+  if (code === 'connect') return `${message}\n"patchbay doctor" looks for the cause and the fix.`;
   if (code !== 'protocol' || !isObject(data)) return message;
+  // A server's own words alone, such as "Invalid URL", would not say who refused.
   const details = data.data === undefined ? '' : `\n${stringifyJson(data.data, 2)}`;
   return `The server answered with error ${stringifyJson(data.code)}: ${message}${details}`;
 }
