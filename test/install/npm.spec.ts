@@ -10,7 +10,7 @@ import { useCopy } from './use-copy.ts';
 
 test.skip(process.platform === 'win32', 'npm and the command are batch files there.');
 
-const npm = (cwd: string, ...args: string[]) => execFileSync('npm', args, { cwd, stdio: 'pipe' });
+const npm = (cwd: string, ...args: string[]) => execFileSync('npm', ['--loglevel=error', ...args], { cwd });
 
 const SOURCES = {
   'a tarball': (folder: string) => {
