@@ -26,6 +26,7 @@ export const FINDING_CODES = [
   'not-tls',
   'http-401',
   'http-403',
+  'sign-in-failed',
   'http-404',
   'http-405',
   'http-error',

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { FINDING_CODES, type Finding } from '../doctor/finding.ts';
 import type { Runtime } from '../doctor/runtime.ts';
-import { call } from './define.ts';
+import type { SignInStatus, SignOutOutcome } from '../mcp/connection.ts';
+import { call, event } from './define.ts';
 
 const ofServer = z.object({ server: z.string() });
 
@@ -12,5 +13,13 @@ export const doctor = {
   repair: call(
     ofServer.extend({ code: z.enum(FINDING_CODES), index: z.int(), value: z.string().optional() }),
   ).returns(),
+  /** Opens the browser, and resolves once the server is connected again, or the sign-in was cancelled. */
+  signIn: call(ofServer).returns(),
+  cancelSignIn: call(ofServer).returns(),
+  signOut: call(ofServer).returns<SignOutOutcome>(),
+  signInStatus: call(ofServer).returns<SignInStatus | null>(),
+  /** The sign-in in progress, with its page once that has been opened. */
+  signInWait: call(ofServer).returns<{ url?: string } | null>(),
+  signInChanged: event<{ server: string }>(),
   runtime: call(ofServer).returns<Runtime | null>(),
 };

@@ -1,3 +1,4 @@
+import type { SecretStoreKind } from '../config/secret-names.ts';
 import type { Failure } from '../errors.ts';
 import type { JsonObject } from '../json/value.ts';
 import type { Era, JsonRpcError } from './types.ts';
@@ -45,15 +46,31 @@ export type TransportInfo =
       pid?: number;
     };
 
+/** A server's stored sign-in, without its tokens. */
+export interface SignInStatus {
+  /** The host of the authorization server. */
+  issuer: string;
+  scope?: string;
+  store: SecretStoreKind;
+}
+
+export interface SignOutOutcome {
+  wasSignedIn: boolean;
+  /** Why the tokens, though deleted here, may stay good until they expire. */
+  notRevoked?: string;
+}
+
 /** Whether a server answered, and how long it took to answer or to fail. */
 export type PingResult = { ok: true; latencyMs: number } | { ok: false; latencyMs: number; error: Failure };
 
 /** What was seen when a connection failed or ended. The doctor works from this alone. */
 export interface ConnectionEvidence {
-  /** `session` is after the connection was made. */
+  /** `session` is after the connection was made. A refused request is `authorize`, even then. */
   stage: Stage | 'session';
   /** The innermost system error, such as ENOENT, ECONNREFUSED or SELF_SIGNED_CERT_IN_CHAIN. */
   systemCode?: string;
+  /** What to do, as far as the client can tell. The first line of the error's message ends with it. */
+  fix?: string;
   timedOutMs?: number;
   /** The folders in which the command was looked for. */
   searched?: string[];

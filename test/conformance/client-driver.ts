@@ -1,14 +1,19 @@
 /** The client under test. The suite starts it with a mock server's URL, and it uses all that the server offers. */
+
+import { isRefusal } from '../../electron/core/client/failure.ts';
 import { MCPClient } from '../../electron/core/client/mcp-client.ts';
+import { signIn } from '../../electron/core/client/oauth/sign-in.ts';
 import type { InputHandler } from '../../electron/core/client/options.ts';
+import type { RemoteServerConfig } from '../../shared/config/server-config.ts';
 import type { JsonObject } from '../../shared/json/value.ts';
 import type { JsonSchema } from '../../shared/mcp/types.ts';
 
+/** How often the user agrees to sign in. */
+const SIGN_INS = 3;
 const SAMPLES: JsonObject = { string: 'sample', number: 2, integer: 3, boolean: true };
 
-const context: { toolCalls?: { name: string; arguments: JsonObject }[] } = JSON.parse(
-  process.env.MCP_CONFORMANCE_CONTEXT ?? '{}',
-);
+const context: { toolCalls?: { name: string; arguments: JsonObject }[]; client_id?: string; client_secret?: string } =
+  JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}');
 
 function sampleOf({ properties = {} }: JsonSchema) {
   const fields = Object.entries(properties as Record<string, JsonSchema>);
@@ -19,14 +24,45 @@ function sampleOf({ properties = {} }: JsonSchema) {
 const onInput: InputHandler = async ({ method }) =>
   method === 'roots/list' ? { roots: [] } : { action: 'accept', content: {} };
 
-const client = new MCPClient(process.argv.at(-1)!, { onInput, applyDefaults: true });
-try {
+const config: RemoteServerConfig = {
+  type: 'http',
+  url: process.argv.at(-1)!,
+  headers: {},
+  oauth: {
+    clientId: context.client_id,
+    clientSecret: context.client_secret,
+    // The suite expects this id. Nobody fetches it.
+    clientMetadataUrl: 'https://conformance-test.local/client-metadata.json',
+  },
+};
+
+/** The mocks redirect to the callback at once. */
+const openUrl = async (url: string) => void (await (await fetch(url)).text());
+
+async function useEverything(client: MCPClient) {
   const tools = await client.listTools();
   const calls = context.toolCalls ?? tools.map(({ name, inputSchema }) => ({ name, arguments: sampleOf(inputSchema) }));
-  // Some mocks list tools that they cannot run. The suite judges what was sent.
-  for (const call of calls) await client.callTool(call.name, call.arguments).catch(console.error);
+  for (const call of calls) {
+    // Some mocks list tools that they cannot run. The suite judges what was sent.
+    await client
+      .callTool(call.name, call.arguments)
+      .catch((error) => (isRefusal(error) ? Promise.reject(error) : console.error(error)));
+  }
   for (const { uri } of await client.listResources()) await client.readResource(uri);
   for (const { name } of await client.listPrompts()) await client.getPrompt(name);
+}
+
+const client = new MCPClient(config, { onInput, applyDefaults: true });
+try {
+  for (let signIns = 0; ; signIns++) {
+    try {
+      await useEverything(client);
+      break;
+    } catch (error) {
+      if (!isRefusal(error) || signIns === SIGN_INS) throw error;
+      await signIn(config, { openUrl });
+    }
+  }
 } finally {
   await client.close();
 }

@@ -4,11 +4,10 @@ import { REVISIONS, runSuite, scenariosOf } from './suite.ts';
 const DRIVER = 'node --import tsx test/conformance/client-driver.ts';
 
 const chosen = process.argv.slice(2);
-const isRun = (scenario: string) => (chosen.length > 0 ? chosen.includes(scenario) : !scenario.startsWith('auth/'));
 
 for (const revision of REVISIONS) {
   const required = scenariosOf('client', revision);
-  const scenarios = required.filter(isRun);
+  const scenarios = required.filter((scenario) => chosen.length === 0 || chosen.includes(scenario));
   let passes = 0;
   for (const scenario of scenarios) {
     const { passed, output } = await runSuite(
@@ -25,5 +24,5 @@ for (const revision of REVISIONS) {
     if (passed) passes++;
     else process.exitCode = 1;
   }
-  console.log(`${revision}: ${passes} of ${required.length} passed, ${required.length - scenarios.length} not run\n`);
+  console.log(`${revision}: ${passes} of ${scenarios.length} passed\n`);
 }

@@ -1,3 +1,20 @@
 import type { Command } from 'commander';
+import { examples, globalOptions } from '../options.ts';
 
-export function registerLogin(_program: Command): void {}
+export function registerLogin(program: Command): void {
+  program
+    .command('login')
+    .description('sign in to a remote server, through your browser')
+    .argument('<server>')
+    .option('--no-browser', 'only print the address to open')
+    .addHelpText('after', examples('patchbay login wiki', 'patchbay login wiki --no-browser'))
+    .action(async (server: string, { browser }: { browser: boolean }) =>
+      (await import('../sign-in.ts')).login(server, browser, globalOptions(program)),
+    );
+  program
+    .command('logout')
+    .description("delete a server's tokens, and revoke them")
+    .argument('<server>')
+    .addHelpText('after', examples('patchbay logout wiki'))
+    .action(async (server: string) => (await import('../sign-in.ts')).logout(server, globalOptions(program)));
+}

@@ -5,7 +5,7 @@ import type { RequestOptions } from './options.ts';
 
 let lastKey = 0;
 
-/** One request as its caller sees it, which may take several on the wire: its cancellation and its idle timer. */
+/** One request as its caller sees it, which may take several on the wire: its cancellation and its timers. */
 export class Call {
   readonly key: number = ++lastKey;
   readonly progressToken: unknown;
@@ -15,6 +15,7 @@ export class Call {
   task: { id: string; wake?: () => void } | undefined;
   readonly #stop = new AbortController();
   readonly #cancel = (): void => this.abort(cancelled(this.options.signal));
+  readonly #cap: NodeJS.Timeout;
   #timer: NodeJS.Timeout | undefined;
   #pauses = 0;
 
@@ -22,11 +23,16 @@ export class Call {
     readonly method: string,
     readonly options: RequestOptions,
     private readonly idleMs: number,
+    capMs: number,
   ) {
     this.progressToken = options.meta?.progressToken ?? this.key;
     if (options.signal?.aborted) this.#cancel();
     options.signal?.addEventListener('abort', this.#cancel);
     this.#startTimer();
+    this.#cap = startTimer(capMs, () => {
+      const overrun = `${method} was still running after ${formatMs(capMs)}, and was cancelled.`;
+      this.abort(new PatchbayError('timeout', `${overrun} If it needs longer, raise callTimeoutMs.`));
+    });
   }
 
   /** Aborts with the error that the caller is to get. */
@@ -55,6 +61,7 @@ export class Call {
 
   finish(): void {
     this.pause();
+    clearTimeout(this.#cap);
     this.options.signal?.removeEventListener('abort', this.#cancel);
   }
 

@@ -36,8 +36,8 @@ export async function connect(
   const timedOutMs = settings.startupTimeoutMs ?? DEFAULT_STARTUP_TIMEOUT_MS;
   const stop = new AbortController();
   const timer = startTimer(timedOutMs, () => {
-    const message = `The server was not ready after ${formatMs(timedOutMs)}. If it is only slow, raise startupTimeoutMs.`;
-    stop.abort(new Breakdown(message, { timedOutMs }));
+    const fix = 'If it is only slow, raise "startupTimeoutMs".';
+    stop.abort(new Breakdown(`The server was not ready after ${formatMs(timedOutMs)}.`, { timedOutMs, fix }));
   });
   closed.addEventListener('abort', () => stop.abort(closed.reason));
 
@@ -72,8 +72,11 @@ export async function connect(
 async function linkTo(target: Target, options: ClientOptions): Promise<Link> {
   if (target.type === 'stdio') return new StdioLink(target);
   if (target.type === 'memory' || target.type === 'custom') return new ObjectLink(target);
-  const { HttpLink } = await import('./http-link.ts');
-  return new HttpLink(target, options.authProvider);
+  const [{ HttpLink }, { Credentials }] = await Promise.all([
+    import('./http-link.ts'),
+    import('./oauth/credentials.ts'),
+  ]);
+  return new HttpLink(target, options.authProvider, options.authProvider ? undefined : Credentials.of(target, options));
 }
 
 async function open(wire: Wire, terms: Terms, stop: AbortSignal): Promise<Connection & { habit?: ProbeHabit }> {

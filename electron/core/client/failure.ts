@@ -23,6 +23,16 @@ export function rpcErrorOf(error: unknown): JsonRpcError | undefined {
   return error instanceof PatchbayError && error.code === 'protocol' ? (error.data as JsonRpcError) : undefined;
 }
 
+/** Whether a request or a connection failed for want of credentials. */
+export function isRefusal(error: unknown): boolean {
+  return (
+    error instanceof PatchbayError &&
+    error.code === 'connect' &&
+    isObject(error.data) &&
+    error.data.stage === 'authorize'
+  );
+}
+
 /** The innermost error of a chain of causes: the one that says what really happened. */
 export function rootCause(error: unknown): unknown {
   if (error instanceof AggregateError) return rootCause(error.errors[0]);
@@ -38,14 +48,19 @@ export function systemCodeOf(error: unknown): string | undefined {
 export function connectionError(cause: unknown, seen: ConnectionEvidence): PatchbayError {
   const rpcError = rpcErrorOf(cause);
   const evidence = { ...seen, ...(rpcError && { rpcError }), ...(cause instanceof Breakdown && cause.evidence) };
-  const lost = seen.stage === 'session';
+  // A refused request has not run, and the connection may still serve others.
+  const lost = seen.stage === 'session' && evidence.stage !== 'authorize';
   if (lost) evidence.stage = 'session';
   const reason = rpcError ? describeRefusal(rpcError, messageOf(cause)) : messageOf(cause);
-  const lines = [`${lost ? 'Connection lost.' : `Could not connect (stage: ${evidence.stage}).`} ${reason}`];
+  const lines = [[headingOf(evidence.stage), reason, evidence.fix].filter(Boolean).join(' ')];
   if (evidence.stderrTail) lines.push('Its stderr ends with:', ...quoted(evidence.stderrTail, STDERR_LINES_IN_MESSAGE));
   if (evidence.strayTail && !lost)
     lines.push('It wrote this to stdout, which is not MCP:', ...quoted(evidence.strayTail, 3));
   return new PatchbayError(lost ? 'lost' : 'connect', lines.join('\n'), { data: evidence, cause });
+}
+
+export function headingOf(stage: ConnectionEvidence['stage']): string {
+  return stage === 'session' ? 'Connection lost.' : `Could not connect (stage: ${stage}).`;
 }
 
 function describeRefusal({ code, data }: JsonRpcError, message: string): string {

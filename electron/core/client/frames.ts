@@ -13,17 +13,18 @@ export interface Frame {
 /** Keeps the search through a line full of braces linear. */
 const MAX_FALSE_STARTS = 16;
 
-export function framesIn(line: string): Frame[] {
+/** `isOurs` knows the messages that we sent, which a server may log. */
+export function framesIn(line: string, isOurs: (message: JsonRpcMessage) => boolean = () => false): Frame[] {
   const value = tryParse(line);
   if (isMessage(value)) return [{ text: line, message: value }];
   if (Array.isArray(value) && value.length > 0 && value.every(isMessage)) {
     const ranges = [...childrenOf(line, line.indexOf('['))];
     return ranges.map(({ start, end }, index) => ({ text: line.slice(start, end), message: value[index] }));
   }
-  return value === undefined ? gluedFrames(line) : [{ text: line }];
+  return value === undefined ? gluedFrames(line, isOurs) : [{ text: line }];
 }
 
-function gluedFrames(line: string): Frame[] {
+function gluedFrames(line: string, isOurs: (message: JsonRpcMessage) => boolean): Frame[] {
   const frames: Frame[] = [];
   let taken = 0;
   let falseStarts = 0;
@@ -31,7 +32,7 @@ function gluedFrames(line: string): Frame[] {
     const text = line.slice(start, skipValue(line, start));
     const value = tryParse(text);
     // A server that logs what it receives must not seem to be sending it.
-    if (isMessage(value) && isFromServer(value)) {
+    if (isMessage(value) && isFromServer(value) && !isOurs(value)) {
       frames.push({ text: line.slice(taken, start) }, { text, message: value });
       taken = start + text.length;
     } else falseStarts++;

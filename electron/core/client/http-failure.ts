@@ -1,24 +1,69 @@
 /** Puts what went wrong with an HTTP exchange into words and evidence. */
+import type { FindingCode } from '../../../shared/doctor/finding.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
 import { Breakdown, rootCause, systemCodeOf } from './failure.ts';
 
 export type HttpEvidence = NonNullable<ConnectionEvidence['http']>;
 
-const NETWORK_FIXES: [code: RegExp, fix: string][] = [
-  [/^ECONNREFUSED$/, 'Check that the server is running, and on this port.'],
-  [/^(ENOTFOUND|EAI_AGAIN)$/, 'Check the host name and the network.'],
-  [/SELF_SIGNED|^UNABLE_TO_(GET|VERIFY)/, 'If you trust its issuer, name that certificate in "caFile".'],
-  [/^ERR_SSL_WRONG_VERSION/, 'The server may speak http://, not https://.'],
+/** The pool puts the server's name in. */
+export const LOGIN_COMMAND = 'patchbay login SERVER';
+export const SIGN_IN_AGAIN = `Sign in again (${LOGIN_COMMAND}).`;
+
+interface NetworkFault {
+  systemCodes: RegExp;
+  code: FindingCode;
+  /** Absent where the system's own message says more. */
+  cause?: (url: URL) => string;
+  fix: string;
+}
+
+const NETWORK_FAULTS: NetworkFault[] = [
+  {
+    systemCodes: /^ECONNREFUSED$/,
+    code: 'connection-refused',
+    cause: ({ host }) => `The connection to ${host} was refused`,
+    fix: 'Start the server, or correct the host and port. If a proxy variable is set, check the proxy too.',
+  },
+  {
+    systemCodes: /^(ENOTFOUND|EAI_AGAIN)$/,
+    code: 'unknown-host',
+    cause: ({ hostname }) => `The host ${hostname} could not be found`,
+    fix: 'Check its spelling, and your network or VPN.',
+  },
+  {
+    systemCodes: /SELF_SIGNED|^UNABLE_TO_(GET|VERIFY)/,
+    code: 'certificate-untrusted',
+    cause: ({ host }) => `The certificate of ${host} comes from an issuer that is not trusted`,
+    fix: 'If you trust the issuer, name its certificate (a PEM file) in "caFile". It counts for this server only.',
+  },
+  {
+    systemCodes: /CERT/,
+    code: 'certificate-invalid',
+    fix: 'Use the host name on the certificate, or have the certificate renewed.',
+  },
+  {
+    systemCodes: /^ERR_SSL_(WRONG_VERSION|PACKET_LENGTH)/,
+    code: 'not-tls',
+    cause: ({ host }) => `${host} does not speak TLS`,
+    fix: 'Check the port. For a server on this computer, use http:// instead.',
+  },
 ];
+const UNREACHABLE: Omit<NetworkFault, 'systemCodes'> = { code: 'unreachable', fix: 'Check the network and any proxy.' };
 const NOBODY_THERE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 const ABOUT_THE_SESSION = /session.?id|session (not found|has expired|expired)|(invalid|unknown) session/i;
 
-export function networkFailure(url: URL, cause: unknown): Breakdown {
-  const systemCode = systemCodeOf(cause);
-  const fix = NETWORK_FIXES.find(([code]) => code.test(systemCode ?? ''))?.[1] ?? '';
-  const message = `The request to ${url.origin} failed: ${messageOf(rootCause(cause)).trim()}. ${fix}`;
-  return new Breakdown(message.trim(), { stage: 'reach', systemCode }, { cause });
+export function networkFault(systemCode = ''): Omit<NetworkFault, 'systemCodes'> {
+  return NETWORK_FAULTS.find(({ systemCodes }) => systemCodes.test(systemCode)) ?? UNREACHABLE;
+}
+
+export function networkFailure(url: URL, error: unknown): Breakdown {
+  const systemCode = systemCodeOf(error);
+  const { cause, fix } = networkFault(systemCode);
+  const message = cause
+    ? `${cause(url)} (${systemCode}).`
+    : `The request to ${url.origin} failed: ${messageOf(rootCause(error)).trim()}.`;
+  return new Breakdown(message, { stage: 'reach', systemCode, fix }, { cause: error });
 }
 
 export function isServerGone(failure: unknown): boolean {
@@ -30,20 +75,33 @@ export function meansSessionExpired({ status, bodyStart }: HttpEvidence): boolea
   return status === 404 || (status === 400 && ABOUT_THE_SESSION.test(bodyStart));
 }
 
-export function replyFailure(http: HttpEvidence): Breakdown {
-  const { method, url, status, headers, bodyStart } = http;
-  const isPage = headers['content-type']?.includes('html');
-  const body = isPage ? '' : bodyStart.replace(/\s+/g, ' ').trim().slice(0, 200);
-  const message = `${method} ${url} was answered with HTTP ${status}${body && `: ${body}`}. ${advice(http, isPage)}`;
-  return new Breakdown(message.trim(), { http, ...((status === 401 || status === 403) && { stage: 'authorize' }) });
+export function lacksScope({ status, headers }: HttpEvidence): boolean {
+  return status === 403 && /insufficient_scope/.test(headers['www-authenticate'] ?? '');
 }
 
-function advice({ status, headers }: HttpEvidence, isPage: boolean | undefined): string {
-  if (status === 401) return 'Sign in, or check the Authorization header.';
-  if (status === 403) return 'These credentials do not allow it.';
-  if (status === 404 || status === 405) return 'Check the path of the URL, which often ends in /mcp or /sse.';
-  if (headers.location)
+export function replyFailure(http: HttpEvidence): Breakdown {
+  const { method, url, status } = http;
+  const isRefusal = status === 401 || status === 403;
+  const message = `${method} ${url} was answered with HTTP ${status}${detailOf(http)}.`;
+  return new Breakdown(message, { http, fix: fixFor(http), ...(isRefusal && { stage: 'authorize' }) });
+}
+
+function detailOf(http: HttpEvidence): string {
+  const { status, headers, bodyStart } = http;
+  if (lacksScope(http)) return ': the token lacks a scope';
+  if (headers['content-type']?.includes('html')) return status < 300 ? ' and a web page, not MCP' : '';
+  const body = bodyStart.replace(/\s+/g, ' ').trim().slice(0, 200);
+  return `${status < 300 ? ', but not with an MCP message' : ''}${body && `: ${body}`}`;
+}
+
+function fixFor(http: HttpEvidence): string {
+  const { status, headers } = http;
+  if (status === 401) return `Sign in (${LOGIN_COMMAND}), or give a valid token in an Authorization header.`;
+  if (lacksScope(http)) return `Sign in again to grant it (${LOGIN_COMMAND}).`;
+  if (status === 403) return 'Use credentials that may use this server.';
+  if (headers.location) {
     return `It redirects to ${headers.location.split('?')[0]}; use that URL if it is the server you mean.`;
-  if (status >= 300) return '';
-  return `The reply is ${isPage ? 'a web page' : 'not an MCP message'}. Check the URL.`;
+  }
+  if (status >= 500) return 'The server or its proxy is failing. Try again, or read its logs.';
+  return 'Check the path of the URL against the server’s docs. It often ends in /mcp or /sse.';
 }

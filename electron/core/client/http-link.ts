@@ -14,6 +14,7 @@ import { Breakdown, SessionExpired } from './failure.ts';
 import { isServerGone } from './http-failure.ts';
 import { HttpRelay } from './http-relay.ts';
 import type { Link, LinkListener, SendOptions } from './link.ts';
+import type { Credentials } from './oauth/credentials.ts';
 import type { ClientOptions } from './options.ts';
 
 const GOODBYE_MS = 1000;
@@ -25,7 +26,7 @@ const RECONNECTION = {
 };
 
 /**
- * Streamable HTTP or SSE. The SDK's transports keep the session, resume streams and handle authorization; the messages
+ * Streamable HTTP or SSE. The SDK's transports keep the session and resume streams; the messages
  * themselves are taken out from under them by the relay.
  */
 export class HttpLink implements Link {
@@ -39,13 +40,14 @@ export class HttpLink implements Link {
   constructor(
     private readonly config: RemoteServerConfig,
     private readonly authProvider: ClientOptions['authProvider'],
+    private readonly credentials?: Credentials,
   ) {
     this.kind = config.type;
     this.hasPerRequestStream = config.type === 'http';
   }
 
   async start(listener: LinkListener): Promise<void> {
-    const relay = new HttpRelay(this.config, listener);
+    const relay = new HttpRelay(this.config, listener, this.credentials);
     const options = { authProvider: this.authProvider, fetch: relay.fetch.bind(relay) };
     const transport =
       this.kind === 'sse'

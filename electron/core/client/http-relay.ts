@@ -12,10 +12,11 @@ import { framesIn } from './frames.ts';
 import { type HttpEvidence, meansSessionExpired, networkFailure, replyFailure } from './http-failure.ts';
 import type { LinkListener, RequestId } from './link.ts';
 import { Network } from './network.ts';
+import type { Credentials } from './oauth/credentials.ts';
 import { publicUrl } from './source.ts';
 
 const BODY_START = 2048;
-/** Statuses that the SDK acts on: it follows redirects within the origin, and signs in. */
+/** Statuses that the SDK acts on: it follows redirects within the origin, and asks an `authProvider`. */
 const LEFT_TO_THE_SDK = new Set([301, 302, 303, 307, 308, 401, 403]);
 
 /** An exchange whose reply has begun to arrive. */
@@ -40,6 +41,7 @@ export class HttpRelay {
   constructor(
     private readonly config: RemoteServerConfig,
     private readonly listener: LinkListener,
+    private readonly credentials?: Credentials,
   ) {
     this.url = new URL(config.url);
     this.#headers = configuredHeaders(config);
@@ -49,46 +51,35 @@ export class HttpRelay {
 
   async fetch(input: string | URL, init: RequestInit = {}): Promise<Response> {
     const url = new URL(input);
-    const headers = new Headers(init.headers);
-    // An authorization server's requests come this way too, and must not get the server's headers.
-    const isMcp = this.#isMcp(url, headers, init);
-    if (isMcp) for (const [name, value] of this.#headers) if (!headers.has(name)) headers.set(name, value);
-    const body = typeof init.body === 'string' ? unmaskText(init.body) : init.body;
-    const record: HttpExchange = {
-      method: init.method ?? 'GET',
-      url: url.href,
-      requestHeaders: Object.fromEntries(headers),
-      ms: 0,
-    };
-
-    const began = performance.now();
-    let response: Response;
-    try {
-      response = await this.#network.fetch(url, { ...init, headers: record.requestHeaders, body });
-    } catch (cause) {
-      if (init.signal?.aborted) throw cause;
-      const failure = networkFailure(url, cause);
-      this.listener.tap?.({ kind: 'http', ...record, ms: performance.now() - began, error: failure.message });
-      if (isMcp) this.lastFailure = failure;
-      throw failure;
-    }
-    Object.assign(record, {
-      ms: performance.now() - began,
-      status: response.status,
-      responseHeaders: Object.fromEntries(response.headers),
-    });
-    if (!isMcp) {
+    // An `authProvider`'s requests come this way too, and must not get the server's headers.
+    if (!this.#isMcp(url, init)) {
+      const { response, record } = await this.#network.exchange(url, init, this.listener.tap);
       this.listener.tap?.({ kind: 'http', ...record });
       return new Response(response.body, response);
     }
+    const send = (token?: string): Promise<Response> => this.#send(url, init, token);
+    try {
+      return await (this.credentials ? this.credentials.authorize(send) : send());
+    } catch (error) {
+      if (error instanceof Breakdown) this.lastFailure = error;
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#network.close(), this.credentials?.settled()]);
+  }
+
+  async #send(url: URL, init: RequestInit, token: string | undefined): Promise<Response> {
+    const headers = new Headers(init.headers);
+    for (const [name, value] of this.#headers) if (!headers.has(name)) headers.set(name, value);
+    if (token) headers.set('authorization', `Bearer ${token}`);
+    const body = typeof init.body === 'string' ? unmaskText(init.body) : init.body;
+    const { response, record } = await this.#network.exchange(url, { ...init, headers, body }, this.listener.tap);
     this.lastFailure = undefined;
     const exchange = { url, response, record, id: typeof body === 'string' ? requestIdIn(body) : undefined };
     const isStream = response.ok && /^text\/event-stream/i.test(response.headers.get('content-type') ?? '');
     return isStream && response.body ? this.#relayStream(exchange, response.body) : this.#relayBody(exchange);
-  }
-
-  close(): Promise<void> {
-    return this.#network.close();
   }
 
   #relayStream({ response, record, id }: Exchange, body: AsyncIterable<Uint8Array>): Response {
@@ -129,6 +120,7 @@ export class HttpRelay {
       listener.onExpired();
       throw this.lastFailure;
     }
+    if (this.credentials && (status === 401 || status === 403)) throw replyFailure(http);
     if (!ok || record.method !== 'POST') this.lastFailure = replyFailure(http);
     if (LEFT_TO_THE_SDK.has(status) || record.method !== 'POST') return new Response(text || null, response);
 
@@ -137,17 +129,15 @@ export class HttpRelay {
     // On SSE, and with 202, the reply comes on another stream.
     const isOwed =
       id !== undefined && listener.isAwaited(id) && !(ok && (this.config.type === 'sse' || status === 202));
-    if (isOwed || (!ok && id === undefined)) {
-      this.lastFailure = replyFailure(http);
-      throw this.lastFailure;
-    }
+    if (isOwed || (!ok && id === undefined)) throw replyFailure(http);
     return new Response(null, { status: 202, headers: http.headers });
   }
 
-  #isMcp(url: URL, headers: Headers, { method, body }: RequestInit): boolean {
+  #isMcp(url: URL, { method, headers, body }: RequestInit): boolean {
     if (url.hostname !== this.url.hostname) return false;
     const carriesMessage = typeof body === 'string' && body.includes('"jsonrpc":"2.0"');
-    return carriesMessage || method === 'DELETE' || (headers.get('accept')?.includes('text/event-stream') ?? false);
+    const opensStream = new Headers(headers).get('accept')?.includes('text/event-stream') ?? false;
+    return carriesMessage || opensStream || method === 'DELETE';
   }
 }
 

@@ -3,8 +3,10 @@ import { readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
 import { Agent, type Dispatcher, fetch, ProxyAgent, type RequestInit as UndiciInit } from 'undici';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import type { HttpExchange, WireTap } from '../../../shared/traffic/wire-event.ts';
+import { networkFailure } from './http-failure.ts';
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+export const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** Node's own fetch gives up on a reply or stream that is quiet for five minutes, as MCP's rightly may be. */
 const withoutTimeouts: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) =>
   dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
@@ -23,6 +25,23 @@ export class Network {
     const dispatcher = this.#dispatchers.get(proxy) ?? this.#createDispatcher(proxy).compose(withoutTimeouts);
     this.#dispatchers.set(proxy, dispatcher);
     return (await fetch(url, { ...(init as UndiciInit), dispatcher })) as Response;
+  }
+
+  /** As `fetch`, with a record for the caller to tap. A failure is tapped here, and explained. */
+  async exchange(url: URL, init: RequestInit, tap?: WireTap): Promise<{ response: Response; record: HttpExchange }> {
+    const headers = Object.fromEntries(new Headers(init.headers));
+    const request = { method: init.method ?? 'GET', url: url.href, requestHeaders: headers };
+    const began = performance.now();
+    try {
+      const response = await this.fetch(url, { ...init, headers });
+      const reply = { status: response.status, responseHeaders: Object.fromEntries(response.headers) };
+      return { response, record: { ...request, ...reply, ms: performance.now() - began } };
+    } catch (cause) {
+      if (init.signal?.aborted) throw cause;
+      const failure = networkFailure(url, cause);
+      tap?.({ kind: 'http', ...request, ms: performance.now() - began, error: failure.message });
+      throw failure;
+    }
   }
 
   async close(): Promise<void> {

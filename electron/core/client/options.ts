@@ -18,6 +18,7 @@ export interface ClientOptions {
   headers?: Record<string, string>;
   startupTimeoutMs?: number;
   idleTimeoutMs?: number;
+  callTimeoutMs?: number;
   /** The least severe server log that is asked for. */
   logLevel?: LogLevel;
   /** Sees all wire text, before the SDK does. */
@@ -28,15 +29,20 @@ export interface ClientOptions {
   capabilities?: JsonObject;
   /** Fills the fields that an accepted elicitation form leaves out with their defaults. Otherwise it is sent as it is. */
   applyDefaults?: boolean;
-  /** Supplies a remote server's credentials, and is asked again when they are refused. */
+  /** Supplies a remote server's credentials in place of the stored sign-in, and is asked again when they are refused. */
   authProvider?: AuthProvider | OAuthClientProvider;
+  /** Is told each token and code of a sign-in before `tap` can see it. */
+  onSecret?: (secret: string) => void;
 }
 
 export interface RequestOptions {
   signal?: AbortSignal;
   /** The request's `_meta`. */
   meta?: JsonObject;
+  /** How long the call may go without a reply or progress. */
   idleTimeoutMs?: number;
+  /** How long it may take in all. */
+  callTimeoutMs?: number;
   onProgress?: (progress: Progress) => void;
   /** Answers the questions that this request raises, in place of the client's handler. */
   onInput?: InputHandler;
@@ -59,3 +65,4 @@ export type Emit = <Name extends keyof ClientEvents>(name: Name, ...args: Client
 
 export const DEFAULT_STARTUP_TIMEOUT_MS = 30_000;
 export const DEFAULT_IDLE_TIMEOUT_MS = 60_000;
+export const DEFAULT_CALL_TIMEOUT_MS = 60 * 60_000;

@@ -14,7 +14,7 @@ import { type Connection, connect } from './connect.ts';
 import { unlessAborted } from './deadline.ts';
 import { connectionError, SessionExpired } from './failure.ts';
 import type { RequestId } from './link.ts';
-import { DEFAULT_IDLE_TIMEOUT_MS, type Emit, type RequestOptions } from './options.ts';
+import { DEFAULT_CALL_TIMEOUT_MS, DEFAULT_IDLE_TIMEOUT_MS, type Emit, type RequestOptions } from './options.ts';
 import { type Answerers, answerQuestion } from './questions.ts';
 import type { Settings, Target } from './source.ts';
 
@@ -85,13 +85,12 @@ export class Session {
     return path.reduce<unknown>((value, key) => (isObject(value) ? value[key] : undefined), this.info.capabilities);
   }
 
-  /** Runs `work` as one call, which progress, questions, cancellation and the idle timeout apply to. */
+  /** Runs `work` as one call, which progress, questions, cancellation and the timeouts apply to. */
   async run<Result>(method: string, options: RequestOptions, work: (call: Call) => Promise<Result>): Promise<Result> {
-    const call = new Call(
-      method,
-      options,
-      options.idleTimeoutMs ?? this.settings.idleTimeoutMs ?? DEFAULT_IDLE_TIMEOUT_MS,
-    );
+    const idleMs = options.idleTimeoutMs ?? this.settings.idleTimeoutMs ?? DEFAULT_IDLE_TIMEOUT_MS;
+    // Whoever allows a longer silence expects a longer call.
+    const capMs = options.callTimeoutMs ?? this.settings.callTimeoutMs ?? Math.max(DEFAULT_CALL_TIMEOUT_MS, idleMs);
+    const call = new Call(method, options, idleMs, capMs);
     this.#calls.set(call.key, call);
     try {
       return await work(call);

@@ -52,7 +52,11 @@ export class ChangeStream {
     for (let retryMs = FIRST_RETRY_MS; ; retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS)) {
       const opened = Date.now();
       try {
-        await this.session.request('subscriptions/listen', { notifications }, { signal, idleTimeoutMs: Infinity });
+        await this.session.request(
+          'subscriptions/listen',
+          { notifications },
+          { signal, idleTimeoutMs: Infinity, callTimeoutMs: Infinity },
+        );
       } catch (error) {
         if (rpcErrorOf(error) || (error instanceof PatchbayError && error.code === 'usage')) throw error;
       }

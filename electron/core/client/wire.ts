@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { PatchbayError } from '../../../shared/errors.ts';
-import { stringifyJson } from '../../../shared/json/exact.ts';
+import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
@@ -14,6 +15,8 @@ interface OpenRequest {
   method: string | undefined;
   /** Whatever the sender wants to be told when the server asks something on this request's stream. */
   owner: RequestId | undefined;
+  /** Closes the request's own stream. */
+  stream?: AbortController;
   resolve(result: JsonObject): void;
   reject(error: unknown): void;
 }
@@ -23,6 +26,7 @@ const ID_AT_AN_END =
   /^\s*\{(?:\s*"jsonrpc":\s*"2\.0",)?\s*"id":\s*"?([\w-]+)|"id":\s*"?([\w-]+)"?(?:,\s*"jsonrpc":\s*"2\.0")?\s*\}\s*$/;
 /** How long a request may still be answered properly after an error that may have been meant for a notification. */
 const DOUBT_MS = 1000;
+const REMEMBERED_MESSAGES = 32;
 
 /** JSON-RPC over a link: each message is parsed once, tapped, and paired with its request however sloppy it is. */
 export class Wire implements LinkListener {
@@ -37,6 +41,8 @@ export class Wire implements LinkListener {
   /** By the id as text, since some servers echo a number as a string. */
   readonly #awaited = new Map<string, OpenRequest>();
   readonly #stray = new Tail();
+  /** Our latest notifications and replies. Unlike our requests, they look like what a server sends. */
+  readonly #sent: unknown[] = [];
   #notifiedSinceReply = false;
 
   constructor(
@@ -48,9 +54,13 @@ export class Wire implements LinkListener {
   request(message: JsonRpcMessage, options?: SendOptions, owner?: RequestId): Promise<JsonObject> {
     const id = String(message.id);
     return new Promise((resolve, reject) => {
-      this.#awaited.set(id, { method: message.method, owner, resolve, reject });
+      // The SDK closes the stream of a cancelled request only when it is modern, and then brings its own signal.
+      const stream = this.link.hasPerRequestStream && !options?.requestSignal ? new AbortController() : undefined;
+      this.#awaited.set(id, { method: message.method, owner, stream, resolve, reject });
       options?.requestSignal?.addEventListener('abort', () => this.forget(id));
-      this.send(message, options).catch((error) => this.fail(id, error));
+      this.send(message, stream ? { ...options, requestSignal: stream.signal } : options).catch((error) =>
+        this.fail(id, error),
+      );
     });
   }
 
@@ -62,14 +72,16 @@ export class Wire implements LinkListener {
       throw new PatchbayError('limit', `The request is larger than ${SIZE_LIMIT}.`);
     }
     if (message.id === undefined) this.#notifiedSinceReply = true;
-    if (message.method === 'notifications/cancelled') this.forget(message.params?.requestId as RequestId);
+    if (message.id === undefined || isReply(message)) this.#remember(text);
+    const isCancellation = message.method === 'notifications/cancelled';
+    const cancelled = isCancellation ? this.forget(message.params?.requestId as RequestId) : undefined;
     this.tap?.({ kind: 'message', direction: 'out', text, message });
-    await this.link.send(message, text, options);
+    await this.link.send(message, text, options).finally(() => cancelled?.stream?.abort());
   }
 
   receive(line: string, via?: RequestId): boolean {
     let heldReply = false;
-    const frames = framesIn(line);
+    const frames = framesIn(line, (message) => this.#sent.some((sent) => isDeepStrictEqual(sent, message)));
     for (const { text, message } of frames) {
       if (!message) this.#noteStray(text, frames.length > 1);
       else if (nestsDeeperThan(LIMITS.nesting, message)) this.#refuseDeep(text, message);
@@ -112,6 +124,10 @@ export class Wire implements LinkListener {
 
   evidence(): ConnectionEvidence {
     return { ...this.link.evidence(), strayTail: this.#stray.text };
+  }
+
+  #remember(text: string): void {
+    if (this.#sent.push(parseJson(text)) > REMEMBERED_MESSAGES) this.#sent.shift();
   }
 
   #accept(text: string, message: JsonRpcMessage, via?: RequestId): void {

@@ -11,6 +11,8 @@ export interface Case<Config extends ServerConfig = ServerConfig> {
   evidence: ConnectionEvidence;
   /** The client's own account of the failure, in one line. */
   reason: string;
+  /** The client's own advice, for a rule that knows no better. */
+  fix: string;
 }
 
 /** A finding's stage is the evidence's. */

@@ -6,6 +6,7 @@ import { formatMs } from '../../../shared/format.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
 import { RPC_ERROR } from '../../../shared/mcp/types.ts';
+import { headingOf } from '../client/failure.ts';
 import type { Case, Rule, Verdict } from './case.ts';
 import { configFinding } from './config-finding.ts';
 import { LAUNCH_RULES } from './launch-rules.ts';
@@ -14,7 +15,7 @@ import { REMOTE_RULES } from './remote-rules.ts';
 
 const LONGER_WAIT = 4;
 
-const hang: Rule = ({ config, evidence: { timedOutMs } }) => {
+const hang: Rule = ({ config, evidence: { timedOutMs }, reason, fix }) => {
   if (!timedOutMs) return undefined;
   const startupTimeoutMs = timedOutMs * LONGER_WAIT;
   const usualCause =
@@ -23,8 +24,8 @@ const hang: Rule = ({ config, evidence: { timedOutMs } }) => {
       : 'It may be overloaded, or a proxy may be holding back its stream.';
   return {
     code: 'hang-at-start',
-    message: `The server was not ready after ${formatMs(timedOutMs)}.`,
-    fix: `${usualCause} If it is only slow, raise "startupTimeoutMs".`,
+    message: reason,
+    fix: `${usualCause} ${fix}`,
     repairs: [{ kind: 'edit', label: `Wait ${formatMs(startupTimeoutMs)}`, config: { ...config, startupTimeoutMs } }],
   };
 };
@@ -44,10 +45,10 @@ const noSharedVersion: Rule = ({ config, evidence: { stage, rpcError }, reason }
   };
 };
 
-function unrecognised({ evidence, reason }: Case): Verdict {
+function unrecognised({ evidence, reason, fix }: Case): Verdict {
   return evidence.stage === 'session'
     ? { code: 'connection-lost', message: reason, fix: 'Connect again. A call in progress may have run.' }
-    : { code: 'handshake-failed', message: reason, fix: 'The traffic shows what was sent and what came back.' };
+    : { code: 'handshake-failed', message: reason, fix };
 }
 
 /**
@@ -57,12 +58,13 @@ function unrecognised({ evidence, reason }: Case): Verdict {
 export async function diagnose(failure: Failure, config?: ServerConfig, resolved = config): Promise<Finding[]> {
   const evidence = failure.data as ConnectionEvidence | undefined;
   if (!config || !resolved || !evidence?.stage) return [configFinding(failure, config)];
-  const reason = failure.message.replace(/^(?:Could not connect \(.*?\)|Connection lost)\. |\n.*/gs, '');
-  const seen: Case = { config, resolved, evidence, reason };
+  const { stage, fix = 'The traffic shows what was sent and what came back.' } = evidence;
+  const reason = failure.message.replace(/\n.*/s, '').replace(headingOf(stage), '').replace(fix, '').trim();
+  const seen: Case = { config, resolved, evidence, reason, fix };
   const own = config.type === 'stdio' ? [...LAUNCH_RULES, ...PROCESS_RULES] : REMOTE_RULES;
   for (const rule of [...(own as Rule[]), hang, noSharedVersion]) {
     const verdict = await rule(seen);
-    if (verdict) return [{ ...verdict, stage: evidence.stage }];
+    if (verdict) return [{ ...verdict, stage }];
   }
-  return [{ ...unrecognised(seen), stage: evidence.stage }];
+  return [{ ...unrecognised(seen), stage }];
 }

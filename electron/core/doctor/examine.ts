@@ -5,6 +5,7 @@ import type { Finding } from '../../../shared/doctor/finding.ts';
 import { messageOf, toFailure } from '../../../shared/errors.ts';
 import { LIST_KINDS, type ListKind } from '../../../shared/mcp/types.ts';
 import type { ServerState } from '../../../shared/pool/server-state.ts';
+import { isRefusal } from '../client/failure.ts';
 import { loginShellEnv } from '../client/login-shell.ts';
 import type { Pool } from '../pool/pool.ts';
 import { configFinding } from './config-finding.ts';
@@ -60,6 +61,8 @@ async function examineList(pool: Pool, server: string, kind: ListKind): Promise<
   try {
     return listFindings(kind, await pool.list(server, kind));
   } catch (error) {
+    // The connection's own diagnosis tells of that.
+    if (isRefusal(error)) return [];
     const message = `The server could not list its ${kind}. ${messageOf(error)}`;
     return [{ code: 'list-failed', stage: 'list', message, fix: 'The traffic shows the request and its reply.' }];
   }
@@ -75,5 +78,9 @@ export async function examine(pool: Pool, server: string): Promise<Finding[]> {
   const listed = isUp ? await Promise.all(LIST_KINDS.map((kind) => examineList(pool, server, kind))) : [];
   const state = pool.state(server);
   if (state.status !== 'connected') return pool.diagnosis(server);
-  return [...listed.flat(), ...(await warningsOf(state, pool.workspace.server(server)))];
+  return [
+    ...(await pool.diagnosis(server)),
+    ...listed.flat(),
+    ...(await warningsOf(state, pool.workspace.server(server))),
+  ];
 }

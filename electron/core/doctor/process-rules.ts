@@ -77,9 +77,10 @@ const listensOnHttp: Rule<StdioServerConfig> = ({ evidence: { timedOutMs, stderr
 const exited: Rule<StdioServerConfig> = ({ evidence }) => {
   if (!evidence.exit) return undefined;
   const isInSession = evidence.stage === 'session';
+  const atStart = evidence.neverRead ? 'before it read its first request' : 'before it answered';
   return {
     code: isInSession ? 'crashed' : 'exit-at-start',
-    message: `The server ${ending(evidence.exit)} ${isInSession ? 'while it was connected' : 'before it answered'}.`,
+    message: `The server ${ending(evidence.exit)} ${isInSession ? 'while it was connected' : atStart}.`,
     fix: isInSession
       ? 'Its stderr and the last request in the traffic show where. A call in progress may have run. Connect again.'
       : exitFix(evidence),

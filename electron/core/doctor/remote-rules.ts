@@ -4,12 +4,14 @@ import { suggestSecretName } from '../../../shared/config/secret-names.ts';
 import type { RemoteServerConfig } from '../../../shared/config/server-config.ts';
 import { secretReference } from '../../../shared/config/variables.ts';
 import type { Repair } from '../../../shared/doctor/finding.ts';
+import { lacksScope, networkFault, SIGN_IN_AGAIN } from '../client/http-failure.ts';
 import { MCPClient } from '../client/mcp-client.ts';
+import { LOOPBACK } from '../client/network.ts';
+import { hasOwnCredentials } from '../client/oauth/sign-in-store.ts';
 import type { Case, Rule, Verdict } from './case.ts';
 
 const TRIAL_TIMEOUT_MS = 2000;
 const USUAL_PATHS = ['/mcp', '/sse', '/'];
-const LOOPBACK = /^(?:localhost|127\.[\d.]+|\[::1\])$/;
 
 type RemoteCase = Case<RemoteServerConfig>;
 
@@ -22,7 +24,7 @@ async function answers(config: RemoteServerConfig): Promise<boolean> {
 }
 
 /** Tries the usual paths on the same origin. A URL with references is left alone: a repair would spell them out. */
-async function pathFix({ config, resolved }: RemoteCase): Promise<Pick<Verdict, 'fix' | 'repairs'>> {
+async function pathFix({ config, resolved, fix }: RemoteCase): Promise<Pick<Verdict, 'fix' | 'repairs'>> {
   const { origin, pathname, search } = new URL(resolved.url);
   const paths = new Set([`${pathname.replace(/\/$/, '')}/mcp`, ...USUAL_PATHS]);
   paths.delete(pathname);
@@ -30,7 +32,7 @@ async function pathFix({ config, resolved }: RemoteCase): Promise<Pick<Verdict, 
   const at = (path: string): { type: 'http'; url: string } => ({ type: 'http', url: origin + path + search });
   const outcomes = await Promise.all(candidates.map((path) => answers({ ...resolved, ...at(path) })));
   const path = candidates[outcomes.indexOf(true)];
-  if (!path) return { fix: 'Check the path of the URL against the server’s docs. It often ends in /mcp or /sse.' };
+  if (!path) return { fix };
   return {
     fix: `An MCP server answers at ${origin}${path}. Use that URL.`,
     repairs: [{ kind: 'edit', label: `Use ${path}`, config: { ...config, ...at(path) } }],
@@ -44,62 +46,28 @@ function tokenRepair({ config, resolved }: RemoteCase): Repair {
   return { kind: 'secret', label: 'Bearer token', name, config: { ...config, headers } };
 }
 
-const network: Rule<RemoteServerConfig> = ({ config, resolved, evidence: { systemCode = '' }, reason }) => {
-  const { host, hostname } = new URL(resolved.url);
-  if (systemCode === 'ECONNREFUSED') {
-    const fix = 'Start the server, or correct the host and port. If a proxy variable is set, check the proxy too.';
-    return { code: 'connection-refused', message: `The connection to ${host} was refused (ECONNREFUSED).`, fix };
-  }
-  if (['ENOTFOUND', 'EAI_AGAIN'].includes(systemCode)) {
-    const fix = 'Check its spelling, and your network or VPN.';
-    return { code: 'unknown-host', message: `The host ${hostname} could not be found (${systemCode}).`, fix };
-  }
-  if (/SELF_SIGNED|^UNABLE_TO_(?:GET|VERIFY)/.test(systemCode)) {
-    return {
-      code: 'certificate-untrusted',
-      message: `The certificate of ${host} comes from an issuer that is not trusted (${systemCode}).`,
-      fix: 'If you trust the issuer, name its certificate (a PEM file) in "caFile". It counts for this server only.',
-      repairs: [{ kind: 'ca-file' }],
-    };
-  }
-  if (systemCode.includes('CERT')) {
-    const fix = 'Use the host name on the certificate, or have the certificate renewed.';
-    return { code: 'certificate-invalid', message: reason, fix };
-  }
-  if (/^ERR_SSL_(?:WRONG_VERSION|PACKET_LENGTH)/.test(systemCode)) {
-    const plain = { ...config, url: config.url.replace(/^https:/i, 'http:') };
-    return {
-      code: 'not-tls',
-      message: `${host} does not speak TLS.`,
-      fix: 'Check the port. For a server on this computer, use http:// instead.',
-      repairs: LOOPBACK.test(hostname) ? [{ kind: 'edit', label: 'Use http://', config: plain }] : [],
-    };
-  }
-  return systemCode ? { code: 'unreachable', message: reason, fix: 'Check the network and any proxy.' } : undefined;
+const network: Rule<RemoteServerConfig> = ({ config, resolved, evidence: { systemCode }, reason, fix }) => {
+  if (!systemCode) return undefined;
+  const { code } = networkFault(systemCode);
+  const verdict = { code, message: reason, fix };
+  if (code === 'certificate-untrusted') return { ...verdict, repairs: [{ kind: 'ca-file' }] };
+  if (code !== 'not-tls' || !LOOPBACK.test(new URL(resolved.url).hostname)) return verdict;
+  const plain = { ...config, url: config.url.replace(/^https:/i, 'http:') };
+  return { ...verdict, repairs: [{ kind: 'edit', label: 'Use http://', config: plain }] };
 };
 
 const refusedAccess: Rule<RemoteServerConfig> = (seen) => {
-  const { stage, http } = seen.evidence;
+  const { resolved, evidence, reason: message, fix } = seen;
+  const { stage, http } = evidence;
   if (stage !== 'authorize' && http?.status !== 401 && http?.status !== 403) return undefined;
-  const challenge = http?.headers['www-authenticate'] ?? '';
-  const hasHeader = Object.keys(seen.config.headers).some((name) => name.toLowerCase() === 'authorization');
-  if (http?.status === 403) {
-    const needsScope = challenge.includes('insufficient_scope');
-    return {
-      code: 'http-403',
-      message: `The server answered HTTP 403: ${needsScope ? 'the token lacks a scope' : 'access is not allowed'}.`,
-      fix: needsScope ? 'Sign in again to grant it (patchbay login).' : 'Use credentials that may use this server.',
-      repairs: [needsScope ? { kind: 'sign-in' } : tokenRepair(seen)],
-    };
+  if (!http) return { code: 'sign-in-failed', message, fix, repairs: [{ kind: 'sign-in' }] };
+  const code = http.status === 403 ? 'http-403' : 'http-401';
+  if (hasOwnCredentials(resolved)) {
+    const fault = code === 'http-401' ? 'are wrong or have expired' : 'do not allow this';
+    return { code, message, fix: `The entry’s credentials ${fault}. Replace them.`, repairs: [tokenRepair(seen)] };
   }
-  return {
-    code: 'http-401',
-    message: `The server answered HTTP 401: it ${hasHeader ? 'refuses the Authorization header' : 'needs credentials'}.`,
-    fix: hasHeader
-      ? 'The token is wrong or has expired. Replace it.'
-      : 'Sign in (patchbay login), or give a token in an Authorization header.',
-    repairs: hasHeader ? [tokenRepair(seen)] : [{ kind: 'sign-in' }, tokenRepair(seen)],
-  };
+  if (lacksScope(http) || fix === SIGN_IN_AGAIN) return { code, message, fix, repairs: [{ kind: 'sign-in' }] };
+  return { code, message, fix, repairs: [{ kind: 'sign-in' }, tokenRepair(seen)] };
 };
 
 const httpAsSse: Rule<RemoteServerConfig> = async ({ config, resolved, evidence }) => {
@@ -116,16 +84,11 @@ const httpAsSse: Rule<RemoteServerConfig> = async ({ config, resolved, evidence 
 const wrongReply: Rule<RemoteServerConfig> = async (seen) => {
   const { http, rpcError, stage } = seen.evidence;
   if (!http || rpcError || stage === 'session') return undefined;
-  const { status, url, method } = http;
-  if (status === 404 || status === 405) {
-    const why = status === 404 ? 'there is nothing at that path' : `that path does not take ${method}`;
-    return { code: `http-${status}`, message: `${url} answered HTTP ${status}: ${why}.`, ...(await pathFix(seen)) };
-  }
-  if (status < 300 && http.headers['content-type']?.includes('html')) {
-    return { code: 'html-reply', message: `${url} answered with a web page, not MCP.`, ...(await pathFix(seen)) };
-  }
-  const fix = status >= 500 ? 'The server or its proxy is failing. Try again, or read its logs.' : 'Check the URL.';
-  return { code: 'http-error', message: seen.reason, fix };
+  const { status, headers } = http;
+  const { reason: message, fix } = seen;
+  if (status === 404 || status === 405) return { code: `http-${status}`, message, ...(await pathFix(seen)) };
+  const isPage = status < 300 && headers['content-type']?.includes('html');
+  return isPage ? { code: 'html-reply', message, ...(await pathFix(seen)) } : { code: 'http-error', message, fix };
 };
 
 export const REMOTE_RULES: Rule<RemoteServerConfig>[] = [network, refusedAccess, httpAsSse, wrongReply];

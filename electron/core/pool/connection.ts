@@ -1,15 +1,18 @@
 import { type CallRequest, paramsOf } from '../../../shared/calls/call-request.ts';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import { joinWords } from '../../../shared/config/shell-words.ts';
 import type { Finding } from '../../../shared/doctor/finding.ts';
 import { type Failure, PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import type { ListItems, Listing, ListKind } from '../../../shared/mcp/types.ts';
 import type { ServerState } from '../../../shared/pool/server-state.ts';
 import type { WireTap } from '../../../shared/traffic/wire-event.ts';
+import { isRefusal } from '../client/failure.ts';
+import { LOGIN_COMMAND } from '../client/http-failure.ts';
 import { MCPClient } from '../client/mcp-client.ts';
 import type { RequestOptions } from '../client/options.ts';
 import { wireTextOf } from '../client/wire-text.ts';
-import { Redactor } from '../traffic/redactor.ts';
+import { MASK, Redactor } from '../traffic/redactor.ts';
 import type { Pool } from './pool.ts';
 import { safeError, safeInfo, withFinding } from './safe-reports.ts';
 
@@ -30,6 +33,8 @@ export class Connection {
   #client?: MCPClient;
   #stray: Connected['stray'];
   #diagnosis?: Promise<Finding[]>;
+  /** Of the last request, if the server refused it for want of credentials and the connection stayed. */
+  #refusal?: Promise<Finding[]>;
   #isClosed = false;
 
   constructor(
@@ -53,7 +58,7 @@ export class Connection {
   }
 
   async diagnosis(): Promise<Finding[]> {
-    if (this.state.status !== 'failed') return [];
+    if (this.state.status !== 'failed') return this.#refusal ?? [];
     this.#diagnosis ??= this.#diagnose(this.state.failure);
     return this.#diagnosis;
   }
@@ -70,9 +75,9 @@ export class Connection {
 
   async request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject> {
     const client = await this.ready;
-    return client
-      .request(method, params, options)
-      .catch((error) => Promise.reject(safeError(error, this.pool.secrets())));
+    const result = await client.request(method, params, options).catch((error) => this.#reject(error));
+    this.#refusal = undefined;
+    return result;
   }
 
   async call(request: CallRequest, options?: CallOptions): Promise<JsonObject> {
@@ -117,6 +122,7 @@ export class Connection {
     this.#resolved = config;
     const client = new MCPClient(config, {
       tap: this.#tap(),
+      onSecret: (value) => pool.addSecrets([{ value, reference: MASK }]),
       onInput: onInput && ((request, signal) => onInput(server, request, signal)),
       ...clientOptions?.(server, config),
     });
@@ -154,8 +160,15 @@ export class Connection {
       return listing;
     } catch (error) {
       this.#lists.delete(kind);
-      throw safeError(error, this.pool.secrets());
+      return this.#reject(error);
     }
+  }
+
+  async #reject(error: unknown): Promise<never> {
+    const safe = safeError(error, this.pool.secrets());
+    if (!isRefusal(safe)) throw safe;
+    this.#refusal = this.#diagnose(toFailure(safe));
+    throw withFinding(safe, await this.#refusal);
   }
 
   async #diagnose(failure: Failure): Promise<Finding[]> {
@@ -165,7 +178,7 @@ export class Connection {
     return findings.map((found) => ({
       ...found,
       message: redactor.text(found.message),
-      fix: redactor.text(found.fix),
+      fix: redactor.text(found.fix).replace(LOGIN_COMMAND, () => joinWords(['patchbay', 'login', this.server])),
     }));
   }
 

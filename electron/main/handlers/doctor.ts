@@ -1,10 +1,14 @@
 import type { Finding } from '../../../shared/doctor/finding.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import type { ServerState } from '../../../shared/pool/server-state.ts';
 import { examine } from '../../core/doctor/examine.ts';
 import { applyRepair } from '../../core/doctor/repair.ts';
 import { runtimeOf } from '../../core/doctor/runtime.ts';
+import type { Account } from '../../core/pool/account.ts';
 import { chooseFile } from '../dialogs.ts';
+import { send } from '../events.ts';
+import { openLink } from '../security.ts';
 import { currentSession, reconnect } from '../session.ts';
 
 const CERTIFICATES = {
@@ -17,8 +21,49 @@ async function findings({ server }: { server: string }): Promise<Finding[]> {
   return ['connected', 'failed'].includes(pool.state(server).status) ? examine(pool, server) : [];
 }
 
+const signIns = new Map<string, { stop: AbortController; url?: string }>();
+
+/** Loaded late: it brings the SDK with it. */
+async function accountOf(server: string): Promise<Account> {
+  const { Account } = await import('../../core/pool/account.ts');
+  return new Account(currentSession().pool, server);
+}
+
+async function signIn({ server }: { server: string }): Promise<void> {
+  if (signIns.has(server)) return;
+  const { pool } = currentSession();
+  const stop = new AbortController();
+  const openUrl = (url: string): Promise<void> => {
+    signIns.set(server, { stop, url });
+    send('doctor.signInChanged', { server });
+    return openLink(url);
+  };
+  // The server was removed or edited, or its workspace was closed.
+  const stopIfGone = (name: string, { status }: ServerState): void => {
+    if (name === server && status === 'disconnected') stop.abort();
+  };
+  signIns.set(server, { stop });
+  send('doctor.signInChanged', { server });
+  pool.on('state', stopIfGone);
+  try {
+    await (await accountOf(server)).signIn({ openUrl, signal: stop.signal });
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+  } finally {
+    pool.off('state', stopIfGone);
+    signIns.delete(server);
+    send('doctor.signInChanged', { server });
+  }
+  if (!stop.signal.aborted) await reconnect(server);
+}
+
 export const handlers: Handlers<'doctor'> = {
   findings,
+  signIn,
+  cancelSignIn: ({ server }) => signIns.get(server)?.stop.abort(),
+  signOut: async ({ server }) => (await accountOf(server)).signOut(),
+  signInStatus: async ({ server }) => (await (await accountOf(server)).status()) ?? null,
+  signInWait: ({ server }) => (signIns.has(server) ? { url: signIns.get(server)?.url } : null),
 
   async repair({ server, code, index, value }) {
     const repair = (await findings({ server })).find((finding) => finding.code === code)?.repairs?.[index];

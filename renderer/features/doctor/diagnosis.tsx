@@ -60,7 +60,11 @@ export function Diagnosis({ server, failure }: { server: string; failure: Failur
   const entry = useServers().find(({ name }) => name === server);
   const { data } = useFindings(server);
   // An old failure is shown with its own evidence, but not with findings about a later connection.
-  const findings = entry?.state.status === 'failed' ? data : undefined;
+  const current =
+    entry?.state.status === 'failed'
+      ? data
+      : data?.filter(({ stage }) => stage === 'authorize' && stage === evidence.stage);
+  const findings = current?.length ? current : undefined;
   const facts = evidenceFacts(evidence);
   return (
     <section aria-label="Diagnosis" className="flex-1 overflow-auto p-4">

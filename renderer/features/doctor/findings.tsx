@@ -6,12 +6,14 @@ import { Button } from '../../components/button.tsx';
 import { Input } from '../../components/inputs.tsx';
 import { Notice } from '../../components/states.tsx';
 import { invoke, useIpcQuery } from '../../ipc.ts';
+import { SignIn } from './sign-in.tsx';
 
 export function useFindings(server: string): UseQueryResult<Finding[]> {
   return useIpcQuery('doctor.findings', { server }, { gcTime: 0 });
 }
 
 interface RepairProps {
+  server: string;
   repair: Repair;
   isFirst: boolean;
   onApply: (value?: string) => void;
@@ -40,13 +42,12 @@ function SecretRepair({ label, onApply }: { label: string } & Pick<RepairProps, 
   );
 }
 
-function RepairControl({ repair, isFirst, onApply }: RepairProps): ReactNode {
+function RepairControl({ server, repair, isFirst, onApply }: RepairProps): ReactNode {
+  if (repair.kind === 'sign-in') return <SignIn server={server} />;
   if (repair.kind === 'secret') return <SecretRepair label={repair.label} onApply={onApply} />;
-  const label =
-    repair.kind === 'edit' ? repair.label : { 'ca-file': 'Choose a CA file…', 'sign-in': 'Sign in' }[repair.kind];
   return (
     <Button variant={isFirst ? 'primary' : 'default'} onClick={() => onApply()}>
-      {label}
+      {repair.kind === 'edit' ? repair.label : 'Choose a CA file…'}
     </Button>
   );
 }
@@ -67,6 +68,7 @@ export function FindingCard({ server, finding }: { server: string; finding: Find
           {repairs.map((repair, index) => (
             <RepairControl
               key={index}
+              server={server}
               repair={repair}
               isFirst={index === 0}
               onApply={(value) => repairing.mutate({ index, value })}

@@ -11,6 +11,7 @@ import { Select } from '../../components/inputs.tsx';
 import { attempt } from '../../components/toast.tsx';
 import { invoke, refresh, useIpcQuery } from '../../ipc.ts';
 import { FindingCard, useFindings } from '../doctor/findings.tsx';
+import { SignedIn } from '../doctor/sign-in.tsx';
 import { launchFacts } from './launch-facts.tsx';
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
@@ -113,6 +114,7 @@ export function Overview({ server, info }: { server: string; info: ConnectionInf
           ]}
         />
       </Section>
+      {info.url && <SignedIn server={server} />}
       {info.launch && <Process server={server} launch={info.launch} />}
       {info.instructions && (
         <Section title="Instructions">

@@ -89,6 +89,13 @@ describe.each([
     await vi.waitFor(async () => expect((await about(client)).cancelled).toEqual(['sleep', 'sleep']), PATIENT);
   });
 
+  test('progress does not keep a call alive past its cap', async () => {
+    const { client } = await start();
+    const error = await failureOf(client.callTool('sleep', { ms: 60_000, steps: 3000 }, { callTimeoutMs: 1000 }));
+    expect(error).toMatchObject({ code: 'timeout', message: expect.stringContaining('callTimeoutMs') });
+    await vi.waitFor(async () => expect((await about(client)).cancelled).toEqual(['sleep']), PATIENT);
+  });
+
   test('reports logs, list changes and resource updates', async () => {
     const { client } = await start({ logLevel: 'debug' });
     const heard: string[] = [];

@@ -1,0 +1,67 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { STORE_NAMES } from '../../../shared/config/secret-names.ts';
+import { Button } from '../../components/button.tsx';
+import { Facts, Section } from '../../components/details.tsx';
+import { Notice, Spinner } from '../../components/states.tsx';
+import { attempt, toast } from '../../components/toast.tsx';
+import { invoke, listen, refresh, useIpcQuery } from '../../ipc.ts';
+import { copyText } from '../../platform.ts';
+
+listen('doctor.signInChanged', (changed) => refresh('doctor.signInWait', changed));
+
+/** The button that starts a sign-in, and the wait for the browser, which outlasts a visit to another screen. */
+export function SignIn({ server }: { server: string }): ReactNode {
+  const wait = useIpcQuery('doctor.signInWait', { server }).data;
+  const signIn = useMutation({ mutationFn: () => invoke('doctor.signIn', { server }) });
+  const url = wait?.url;
+  // One button starts and cancels, so that the focus stays on it.
+  return (
+    <>
+      <div className={wait ? 'flex w-full items-center gap-2' : 'flex'}>
+        <Button
+          variant={wait ? 'default' : 'primary'}
+          onClick={() => (wait ? attempt(invoke('doctor.cancelSignIn', { server })) : signIn.mutate())}
+        >
+          {wait ? 'Cancel sign-in' : 'Sign in'}
+        </Button>
+        {url && <Button onClick={() => copyText(url)}>Copy the link</Button>}
+        {wait && (
+          <span role="status" className="flex items-center gap-2 pl-1 text-muted">
+            <Spinner />
+            {url ? `Waiting for you to sign in at ${new URL(url).host}, in your browser…` : 'Finding where to sign in…'}
+          </span>
+        )}
+      </div>
+      {signIn.error && (
+        <Notice tone="bad" className="order-last w-full">
+          {signIn.error.message}
+        </Notice>
+      )}
+    </>
+  );
+}
+
+/** Nothing, unless the server has a stored sign-in. */
+export function SignedIn({ server }: { server: string }): ReactNode {
+  const status = useIpcQuery('doctor.signInStatus', { server }, { gcTime: 0 }).data;
+  if (!status) return null;
+  const signOut = async (): Promise<void> => {
+    const { notRevoked } = await invoke('doctor.signOut', { server });
+    toast(notRevoked ? `Signed out. The tokens stay valid until they expire. ${notRevoked}` : 'Signed out.');
+  };
+  return (
+    <Section title="Sign-in">
+      <Facts
+        rows={[
+          ['Signed in at', status.issuer],
+          ['Scope', status.scope],
+          ['Tokens', `In ${STORE_NAMES[status.store]}`],
+        ]}
+      />
+      <Button className="self-start" onClick={() => attempt(signOut())}>
+        Sign out
+      </Button>
+    </Section>
+  );
+}

@@ -1,0 +1,273 @@
+import { once } from 'node:events';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { signIn, signOut } from '../../electron/core/client/oauth/sign-in.ts';
+import { isSignedIn } from '../../electron/core/client/oauth/sign-in-store.ts';
+import { Workspace } from '../../electron/core/config/workspace.ts';
+import { examine } from '../../electron/core/doctor/examine.ts';
+import { Account } from '../../electron/core/pool/account.ts';
+import { Pool } from '../../electron/core/pool/pool.ts';
+import { MCPToolProvider } from '../../electron/core/providers/mcp-tool-provider.ts';
+import { Recorder } from '../../electron/core/traffic/recorder.ts';
+import type { OAuthConfig, RemoteServerConfig } from '../../shared/config/server-config.ts';
+import { toFailure } from '../../shared/errors.ts';
+import { agree, GIVEN_CLIENT, startProtectedServer } from '../fixtures/servers/protected.ts';
+import { patchbay } from '../support/cli.ts';
+import { storeOf } from '../support/recording.ts';
+import { sandbox } from '../support/setup.ts';
+import { afterTest, clientOf, failureOf, PATIENT, textOf } from './client/support.ts';
+
+const MACHINE: OAuthConfig = { ...GIVEN_CLIENT, grant: 'client_credentials' };
+
+async function protectedServer(oauth?: OAuthConfig, type: 'http' | 'sse' = 'http', ...flags: string[]) {
+  const server = await startProtectedServer(type, ...flags);
+  afterTest(server.stop);
+  const config: RemoteServerConfig = { type, url: server.url, headers: {}, oauth };
+  sandbox.writeServers({ wiki: config });
+  return { server, config };
+}
+
+async function signedIn(...args: Parameters<typeof protectedServer>) {
+  const { server, config } = await protectedServer(...args);
+  await signIn(config, { openUrl: agree });
+  return { server, config, ...clientOf(config) };
+}
+
+async function openPool(recorder?: Recorder) {
+  const pool = new Pool(await Workspace.open(sandbox.config), { recorder });
+  afterTest(() => pool.close());
+  return { pool, account: new Account(pool, 'wiki') };
+}
+
+const callOf = (name: string) => ({ server: 'wiki', method: 'tools/call', name, argumentsJson: '{}' }) as const;
+const callbackOf = (url: string) => new URL(url).searchParams.get('redirect_uri')!;
+const isOpen = (url: string) => fetch(url).then(Boolean, () => false);
+
+test.each([
+  ['http', 'legacy'],
+  ['http', 'modern'],
+  ['sse', 'legacy'],
+] as const)('%s, %s: fails at "authorize" until signed in, then renews an expired token', async (type, era) => {
+  const { server, config } = await protectedServer(undefined, type, '--era', era);
+  const { client } = clientOf(config);
+  expect((await failureOf(client.connect())).data).toMatchObject({ stage: 'authorize', http: { status: 401 } });
+  expect(server.authorizations).toEqual([]);
+
+  await signIn(config, { openUrl: agree });
+  expect(textOf(await client.callTool('echo', { text: 'hi' }))).toContain('hi');
+  server.accessTokens.clear();
+  expect(textOf(await client.callTool('echo', { text: 'hi' }))).toContain('hi');
+  expect(server.grants).toEqual(['authorization_code', 'refresh_token']);
+});
+
+test('the callback waits for the right state, and is closed afterwards', async () => {
+  const { config } = await protectedServer();
+  let callback = '';
+  await signIn(config, {
+    async openUrl(url) {
+      callback = callbackOf(url);
+      expect((await fetch(`${callback}?code=old&state=old`)).status).toBe(400);
+      await agree(url);
+    },
+  });
+  expect(await isSignedIn(config)).toBe(true);
+  expect(await isOpen(callback)).toBe(false);
+});
+
+test('a cancelled or denied sign-in closes the port, and keeps the one before it', async () => {
+  const { server, config, client } = await signedIn();
+  const stop = new AbortController();
+  let callback = '';
+  const openUrl = (url: string) => {
+    callback = callbackOf(url);
+    stop.abort();
+  };
+  expect((await failureOf(signIn(config, { openUrl, signal: stop.signal }))).code).toBe('cancelled');
+  expect(await isOpen(callback)).toBe(false);
+  server.denies = true;
+  expect((await failureOf(signIn(config, { openUrl: agree }))).message).toContain('access_denied');
+  expect((await client.ping()).ok).toBe(true);
+});
+
+test('only an http(s) page is opened', async () => {
+  const { server, config } = await protectedServer();
+  server.metadata = { authorization_endpoint: 'file:///login.html' };
+  const openUrl = vi.fn();
+  expect((await failureOf(signIn(config, { openUrl }))).message).toContain('http(s)');
+  expect(openUrl).not.toHaveBeenCalled();
+});
+
+test('without registration, it names the redirect URI that a given client then uses', async () => {
+  const { server, config } = await protectedServer();
+  server.metadata = { registration_endpoint: undefined };
+  const { message } = await failureOf(signIn(config, { openUrl: agree }));
+  await signIn({ ...config, oauth: { clientId: 'abc' } }, { openUrl: agree });
+  expect(server.authorizations[0]?.get('client_id')).toBe('abc');
+  expect(message).toContain(`redirect URI ${server.authorizations[0]?.get('redirect_uri')} `);
+});
+
+test('a callback port that is taken is named', async () => {
+  const other = createServer().listen(0, '127.0.0.1');
+  afterTest(() => other.close());
+  await once(other, 'listening');
+  const { port } = other.address() as { port: number };
+  const { config } = await protectedServer({ callbackPort: port });
+  expect((await failureOf(signIn(config, { openUrl: agree }))).message).toMatch(`port ${port}: another`);
+});
+
+test('tokens belong to one URL, and give way to a configured header', async () => {
+  const { server, config } = await signedIn();
+  const [token] = server.accessTokens.keys();
+  for (const other of [{ url: `${config.url}/other` }, { headers: { Authorization: 'Bearer mine' } }]) {
+    const { client, events } = clientOf({ ...config, ...other });
+    await failureOf(client.connect());
+    expect(JSON.stringify(events)).not.toContain(token);
+  }
+});
+
+test('one refresh serves concurrent calls, clients and processes', async () => {
+  const { server, config, client } = await signedIn();
+  const second = clientOf(config).client;
+  await Promise.all([client.connect(), second.connect()]);
+  server.accessTokens.clear();
+  // Held until both processes have been refused too.
+  const refused = vi.spyOn(server.accessTokens, 'get');
+  server.onTokenRequest = () => vi.waitFor(() => expect(refused.mock.calls.length).toBeGreaterThanOrEqual(2), PATIENT);
+  const commands = [1, 2].map(() => patchbay(sandbox, ['tools', 'wiki']));
+  await vi.waitFor(() => expect(server.grants).toHaveLength(2), PATIENT);
+  await Promise.all([client, second].flatMap((caller) => [1, 2, 3, 4, 5].map(() => caller.callTool('echo'))));
+  expect(await Promise.all(commands)).toMatchObject([{ code: 0 }, { code: 0 }]);
+  expect(server.grants).toEqual(['authorization_code', 'refresh_token']);
+});
+
+test('a token is renewed before it expires', async () => {
+  const { server, config } = await protectedServer();
+  server.expiresIn = 0.001;
+  await signIn(config, { openUrl: agree });
+  server.expiresIn = 3600;
+  const { client, events } = clientOf(config);
+  await client.listTools();
+  expect(server.grants).toEqual(['authorization_code', 'refresh_token']);
+  expect(events).not.toContainEqual(expect.objectContaining({ status: 401 }));
+});
+
+test('closing during a refresh loses no token', async () => {
+  const { server, config, client } = await signedIn();
+  server.accessTokens.clear();
+  let closed: Promise<void> | undefined;
+  server.onTokenRequest = async () => void (closed ??= client.close());
+  await failureOf(client.connect());
+  await closed;
+  expect((await clientOf(config).client.ping()).ok).toBe(true);
+  expect(server.grants).toEqual(['authorization_code', 'refresh_token']);
+});
+
+test('an outage keeps the sign-in; a refused refresh token ends it, and leads to a new one', async () => {
+  const { server } = await signedIn();
+  const { pool, account } = await openPool();
+  await pool.connect('wiki');
+  server.accessTokens.clear();
+  server.isDown = true;
+  expect((await failureOf(pool.call(callOf('echo')))).message).toMatch(/temporarily_unavailable.*sign-in-failed/s);
+  server.isDown = false;
+  await pool.call(callOf('echo'));
+
+  server.accessTokens.clear();
+  server.refreshTokens.clear();
+  expect((await failureOf(pool.call(callOf('echo')))).message).toMatch(/has expired.*patchbay login wiki/s);
+  expect(await account.status()).toBeUndefined();
+  expect(await examine(pool, 'wiki')).toMatchObject([{ code: 'http-401', repairs: [{ kind: 'sign-in' }] }]);
+  await account.signIn({ openUrl: agree });
+  await pool.call(callOf('echo'));
+  expect(await examine(pool, 'wiki')).toEqual([]);
+});
+
+test('a missing scope is added by the next sign-in, which an open connection picks up', async () => {
+  const { server, config, client } = await signedIn();
+  const error = await failureOf(client.callTool('about'));
+  expect(error.data).toMatchObject({ stage: 'authorize', http: { status: 403 } });
+  expect((await client.ping()).ok).toBe(true);
+  await signIn(config, { openUrl: agree });
+  expect(server.authorizations.map((query) => query.get('scope'))).toEqual(['read', 'read admin']);
+  expect((await client.callTool('about')).isError).toBeFalsy();
+});
+
+test('client credentials need no sign-in, not even for a wider scope', async () => {
+  const { server, config } = await protectedServer(MACHINE);
+  expect((await clientOf(config).client.callTool('about')).isError).toBeFalsy();
+  await clientOf(config).client.callTool('about');
+  expect(server.grants).toEqual(['client_credentials', 'client_credentials']);
+  expect(await isSignedIn({ ...config, oauth: undefined })).toBe(false);
+  const stranger = clientOf({ ...config, oauth: { ...MACHINE, clientId: 'other' } }).client;
+  expect((await failureOf(stranger.connect())).message).toContain('invalid_grant');
+});
+
+test('signing out revokes the tokens, and deletes them even where it cannot', async () => {
+  const { server, config } = await signedIn();
+  expect(await signOut(config)).toEqual({ wasSignedIn: true });
+  expect([...server.accessTokens, ...server.refreshTokens]).toEqual([]);
+  await signIn(config, { openUrl: agree });
+  await server.stop();
+  expect((await signOut(config)).notRevoked).toContain('ECONNREFUSED');
+  expect(sandbox.read('data/secrets.json')).not.toContain('oauth');
+});
+
+test('login and logout, with the tokens shared by the library', async () => {
+  await protectedServer();
+  expect(await patchbay(sandbox, ['tools', 'wiki'])).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('patchbay login wiki'),
+  });
+  const BROWSER = sandbox.write('browser', `#!${process.execPath}\nfetch(process.argv[2]).then((page) => page.text())`);
+  chmodSync(BROWSER, 0o755);
+  const login = await patchbay(sandbox, ['login', 'wiki'], { env: { BROWSER } });
+  expect(login.stderr).toMatch(/\/authorize\?.*Signed in to wiki\. The tokens are in a file/s);
+  expect(login.code).toBe(0);
+
+  const provider = new MCPToolProvider(sandbox.config);
+  afterTest(() => provider.close());
+  expect(await provider.initialize()).toMatchObject([{ ok: true }]);
+  expect((await patchbay(sandbox, ['logout', 'wiki'])).stderr).toBe('Signed out of wiki.\n');
+  expect((await patchbay(sandbox, ['tools', 'wiki'])).code).toBe(3);
+});
+
+test('each step is in the timeline, and no token or code is anywhere but in the store', async () => {
+  const { server } = await protectedServer();
+  const recorder = new Recorder({ source: 'window' });
+  const { pool, account } = await openPool(recorder);
+  const told: unknown[] = [];
+  const fail = async (work: Promise<unknown>) =>
+    told.push(toFailure(await failureOf(work)), await examine(pool, 'wiki'));
+  pool.on('state', (_server, state) => told.push(state));
+
+  server.isDown = true;
+  await fail(account.signIn({ openUrl: agree }));
+  server.isDown = false;
+  await account.signIn({ openUrl: agree });
+  const argumentsJson = JSON.stringify({
+    text: [...server.accessTokens.keys(), ...server.refreshTokens.keys()].join(),
+  });
+  await pool.call({ ...callOf('echo'), argumentsJson });
+  await fail(pool.call(callOf('about')));
+  server.accessTokens.clear();
+  server.isDown = true;
+  await fail(pool.call(callOf('echo')));
+  server.isDown = false;
+  await pool.call(callOf('echo'));
+  await pool.close();
+  await recorder.close();
+
+  const store = storeOf(sandbox);
+  store.exportTraffic({}, join(sandbox.home, 'traffic.jsonl'));
+  store.close();
+  expect(sandbox.read('traffic.jsonl')).toMatch(
+    /asks for a sign-in.*Found the auth.*Registered as.*Waiting for the browser.*Signed in.*lacks a scope.*Renewed/s,
+  );
+  expect(JSON.stringify(told)).toContain('Cannot take');
+  expect(JSON.stringify(told)).not.toContain('canary');
+  const files = readdirSync(sandbox.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const leaking = files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes('canary'));
+  expect(leaking.map(({ name }) => name)).toEqual(['secrets.json']);
+});
