@@ -56,9 +56,9 @@ test.each([
   expect(server.authorizations).toEqual([]);
 
   await signIn(config, { openUrl: agree });
-  expect(textOf(await client.callTool('echo', { text: 'hi' }))).toContain('hi');
+  expect(textOf(await client.callTool('echo', { message: 'hi' }))).toContain('hi');
   server.accessTokens.clear();
-  expect(textOf(await client.callTool('echo', { text: 'hi' }))).toContain('hi');
+  expect(textOf(await client.callTool('echo', { message: 'hi' }))).toContain('hi');
   expect(server.grants).toEqual(['authorization_code', 'refresh_token']);
 });
 
@@ -247,7 +247,7 @@ test('each step is in the timeline, and no token or code is anywhere but in the 
   server.isDown = false;
   await account.signIn({ openUrl: agree });
   const argumentsJson = JSON.stringify({
-    text: [...server.accessTokens.keys(), ...server.refreshTokens.keys()].join(),
+    message: [...server.accessTokens.keys(), ...server.refreshTokens.keys()].join(),
   });
   await pool.call({ ...callOf('echo'), argumentsJson });
   await fail(pool.call(callOf('about')));
@@ -260,7 +260,7 @@ test('each step is in the timeline, and no token or code is anywhere but in the 
   await recorder.close();
 
   const store = storeOf(sandbox);
-  store.exportTraffic({}, join(sandbox.home, 'traffic.jsonl'));
+  store.exportTraffic({ workspace: sandbox.config, search: '' }, join(sandbox.home, 'traffic.jsonl'));
   store.close();
   expect(sandbox.read('traffic.jsonl')).toMatch(
     /asks for a sign-in.*Found the auth.*Registered as.*Waiting for the browser.*Signed in.*lacks a scope.*Renewed/s,
