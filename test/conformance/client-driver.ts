@@ -7,6 +7,7 @@ import type { InputHandler } from '../../electron/core/client/options.ts';
 import type { RemoteServerConfig } from '../../shared/config/server-config.ts';
 import type { JsonObject } from '../../shared/json/value.ts';
 import type { JsonSchema } from '../../shared/mcp/types.ts';
+import { agree } from '../fixtures/servers/protected.ts';
 
 /** How often the user agrees to sign in. */
 const SIGN_INS = 3;
@@ -36,9 +37,6 @@ const config: RemoteServerConfig = {
   },
 };
 
-/** The mocks redirect to the callback at once. */
-const openUrl = async (url: string) => void (await (await fetch(url)).text());
-
 async function useEverything(client: MCPClient) {
   const tools = await client.listTools();
   const calls = context.toolCalls ?? tools.map(({ name, inputSchema }) => ({ name, arguments: sampleOf(inputSchema) }));
@@ -60,7 +58,7 @@ try {
       break;
     } catch (error) {
       if (!isRefusal(error) || signIns === SIGN_INS) throw error;
-      await signIn(config, { openUrl });
+      await signIn(config, { openUrl: agree });
     }
   }
 } finally {

@@ -260,7 +260,7 @@ test('each step is in the timeline, and no token or code is anywhere but in the 
   await recorder.close();
 
   const store = storeOf(sandbox);
-  store.exportTraffic({ workspace: sandbox.config, search: '' }, join(sandbox.home, 'traffic.jsonl'));
+  store.exportTraffic({ workspace: sandbox.config, group: 'all', text: '' }, join(sandbox.home, 'traffic.jsonl'));
   store.close();
   expect(sandbox.read('traffic.jsonl')).toMatch(
     /asks for a sign-in.*Found the auth.*Registered as.*Waiting for the browser.*Signed in.*lacks a scope.*Renewed/s,

@@ -17,6 +17,25 @@ async function mock(listener: RequestListener) {
 
 const connectError = (...args: Parameters<typeof clientOf>) => failureOf(clientOf(...args).client.connect());
 
+test('a cancelled legacy call closes its stream, and the server is told', async () => {
+  const { url = '' } = await serverOn('http', '--fault', 'hang');
+  const open = new Set<unknown>();
+  const front = await mock((incoming, response) => {
+    const { method, headers } = incoming;
+    if (method === 'POST') open.add(response.on('close', () => open.delete(response)));
+    const upstream = request(url, { method, headers }, (reply) => {
+      pipeline(reply, response.writeHead(reply.statusCode!, reply.headers), () => {});
+    });
+    pipeline(incoming, upstream, () => {});
+  });
+  const { client } = clientOf(front);
+  const stop = new AbortController();
+  const options = { signal: stop.signal, onProgress: () => stop.abort() };
+  await failureOf(client.callTool('sleep', { ms: 60_000, steps: 3000 }, options));
+  await vi.waitFor(() => expect(open.size).toBe(0), PATIENT);
+  expect((await about(client)).cancelled).toEqual(['sleep']);
+});
+
 test('sends the headers, and taps each exchange', async () => {
   const { url } = await serverOn('http', '--token', 'canary');
   const { client, events } = clientOf(`${url}?key=canary`, { headers: { Authorization: 'Bearer canary' } });

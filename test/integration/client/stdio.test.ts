@@ -163,6 +163,15 @@ describe('output', () => {
     ).toEqual([]);
   });
 
+  test('a message of ours in a server’s log is stray text', async () => {
+    const { client, events, texts } = clientOf(stdioServer('--fault', 'junk'), {
+      onInput: async () => ({ roots: [] }),
+    });
+    await client.callTool('roots');
+    expect(texts('stdout').join('\n')).toMatch(/debug: got .*notifications\/initialized.*debug: got .*"roots":\[\]/s);
+    expect(events).not.toContainEqual(expect.objectContaining({ glued: true }));
+  });
+
   test('every log and stderr line reaches the tap', async () => {
     const { client, texts } = clientOf(stdioServer());
     let logs = 0;
