@@ -1,0 +1,22 @@
+/** The server scenarios of both revisions, against the gateway in front of a fixture. */
+import { join } from 'node:path';
+import { startHttpGateway } from '../support/gateway.ts';
+import { createSandbox, ROOT } from '../support/sandbox.ts';
+import { runSuite, scenariosOf } from './suite.ts';
+
+const FIXTURE = { command: process.execPath, args: ['--import', 'tsx', join(import.meta.dirname, 'server-fixture.ts')], cwd: ROOT };
+
+/** Prints a line for each scenario, and returns whether all passed. */
+export async function runServerScenarios(revision: string) {
+  const sandbox = createSandbox();
+  sandbox.writeServers({ fixture: FIXTURE }, { toolsets: { suite: { servers: { fixture: { namespace: '' } } } } });
+  const gateway = await startHttpGateway(sandbox, '--toolset', 'suite', '--no-token');
+  try {
+    const { passed, output } = await runSuite('server', '--url', gateway.url, '--requirements', revision);
+    console.log(output);
+    return passed && scenariosOf('server', revision).length > 0;
+  } finally {
+    await gateway.stop();
+    await sandbox.dispose();
+  }
+}
