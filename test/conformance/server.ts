@@ -4,7 +4,11 @@ import { startHttpGateway } from '../support/gateway.ts';
 import { createSandbox, ROOT } from '../support/sandbox.ts';
 import { runSuite, scenariosOf } from './suite.ts';
 
-const FIXTURE = { command: process.execPath, args: ['--import', 'tsx', join(import.meta.dirname, 'server-fixture.ts')], cwd: ROOT };
+const FIXTURE = {
+  command: process.execPath,
+  args: ['--import', 'tsx', join(import.meta.dirname, 'server-fixture.ts')],
+  cwd: ROOT,
+};
 
 /** Prints a line for each scenario, and returns whether all passed. */
 export async function runServerScenarios(revision: string) {
