@@ -10,15 +10,20 @@ const FIXTURE = {
   cwd: ROOT,
 };
 
-/** Prints a line for each scenario, and returns whether all passed. */
+/** Prints a line for each required scenario, and returns whether all passed. */
 export async function runServerScenarios(revision: string) {
   const sandbox = createSandbox();
   sandbox.writeServers({ fixture: FIXTURE }, { toolsets: { suite: { servers: { fixture: { namespace: '' } } } } });
   const gateway = await startHttpGateway(sandbox, '--toolset', 'suite', '--no-token');
   try {
     const { passed, output } = await runSuite('server', '--url', gateway.url, '--requirements', revision);
-    console.log(output);
-    return passed && scenariosOf('server', revision).length > 0;
+    const required = scenariosOf('server', revision);
+    const passes = required.filter((scenario) => output.includes(`✓ ${scenario}:`));
+    for (const scenario of required)
+      console.log(`${passes.includes(scenario) ? 'pass' : 'FAIL'}  ${revision}  ${scenario}`);
+    if (!passed) console.log(output, gateway.stderr());
+    console.log(`${revision}: ${passes.length} of ${required.length} server scenarios passed\n`);
+    return passed && passes.length === required.length;
   } finally {
     await gateway.stop();
     await sandbox.dispose();

@@ -13,7 +13,7 @@ import {
   toResourceResult,
   toToolResult,
 } from './results.ts';
-import { INVALID_PARAMS, rpcError } from './rpc-error.ts';
+import { invalidParams } from './rpc-error.ts';
 import { checkAgainst, type Parsed, type Schema, toJsonSchema } from './schema.ts';
 import { matchTemplate } from './uri-template.ts';
 
@@ -155,7 +155,7 @@ export function definePrompt<Input extends Schema | undefined = undefined>(spec:
     async render(args, context) {
       const input = await checkAgainst(spec.input, args);
       if (input.problem !== undefined) {
-        throw rpcError(INVALID_PARAMS, `Invalid arguments for ${described.name}: ${input.problem}`);
+        throw invalidParams(`Invalid arguments for ${described.name}: ${input.problem}`);
       }
       return toPromptResult(await spec.render(input.value as Parsed<Input, Record<string, string>>, context));
     },

@@ -21,7 +21,7 @@ import {
   type ToolComponent,
 } from './components.ts';
 import { lookUp } from './lookup.ts';
-import { INVALID_PARAMS, rpcError } from './rpc-error.ts';
+import { invalidParams } from './rpc-error.ts';
 import { type Found, type Listed, methodsOf, type Next, type Transform, type TransformMethods } from './transform.ts';
 import { Visibility, type VisibilityRule } from './transforms/visibility.ts';
 import type { VersionSpec } from './version.ts';
@@ -136,9 +136,7 @@ export class Provider extends EventEmitter<ProviderEvents> {
     if (resource && !resource.hidden) return resource;
     const found = await (resource ? this.getResource(uri, version) : this.getResourceTemplate(uri, version));
     if (found) return found;
-    throw concrete.status === 'rejected'
-      ? concrete.reason
-      : rpcError(INVALID_PARAMS, `Resource not found: ${uri}`, { uri });
+    throw concrete.status === 'rejected' ? concrete.reason : invalidParams(`Resource not found: ${uri}`, { uri });
   }
 
   async callTool(name: string, args: JsonObject = {}, options: DirectOptions = {}): Promise<CallToolResult> {
@@ -158,7 +156,7 @@ export class Provider extends EventEmitter<ProviderEvents> {
     { version, ...context }: DirectOptions = {},
   ): Promise<GetPromptResult> {
     const prompt = await this.getPrompt(name, version);
-    if (!prompt) throw rpcError(INVALID_PARAMS, `Unknown prompt: ${name}`);
+    if (!prompt) throw invalidParams(`Unknown prompt: ${name}`);
     return prompt.render(args, directContext(this, context));
   }
 

@@ -194,7 +194,7 @@ export abstract class RemoteProvider extends Provider {
         {
           signal: context.signal,
           meta: pinned ? { ...context.meta, ...pinned } : context.meta,
-          ...(info && { capabilities: relayedCapabilities(context.client.capabilities) }),
+          capabilities: relayedCapabilities(context.client.capabilities),
           onProgress: (progress) => context.progress(progress),
           onInput: (question) => context.ask(question),
           // A modern server decides for itself which calls become tasks.

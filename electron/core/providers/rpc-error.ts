@@ -1,12 +1,13 @@
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
-import type { JsonRpcError } from '../../../shared/mcp/types.ts';
-
-export const INVALID_PARAMS = -32602;
-export const INTERNAL_ERROR = -32603;
+import { type JsonRpcError, RPC_ERROR } from '../../../shared/mcp/types.ts';
 
 /** An error that reaches the client as a JSON-RPC error, even from a tool. */
 export function rpcError(code: number, message: string, data?: unknown): PatchbayError {
   return new PatchbayError('protocol', message, { data: { code, message, data } });
+}
+
+export function invalidParams(message: string, data?: unknown): PatchbayError {
+  return rpcError(RPC_ERROR.invalidParams, message, data);
 }
 
 export function isRpcError(error: unknown): error is PatchbayError & { data: JsonRpcError } {
@@ -14,5 +15,5 @@ export function isRpcError(error: unknown): error is PatchbayError & { data: Jso
 }
 
 export function toRpcError(error: unknown): JsonRpcError {
-  return isRpcError(error) ? error.data : { code: INTERNAL_ERROR, message: messageOf(error) };
+  return isRpcError(error) ? error.data : { code: RPC_ERROR.internal, message: messageOf(error) };
 }

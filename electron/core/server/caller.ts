@@ -1,11 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import {
-  CLIENT_CAPABILITIES_META_KEY,
-  CLIENT_INFO_META_KEY,
-  LOG_LEVEL_META_KEY,
-  type Server,
-  type ServerContext,
-} from '@modelcontextprotocol/server';
+import type { Server, ServerContext } from '@modelcontextprotocol/server';
 import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
@@ -15,7 +9,9 @@ import {
   LOG_LEVELS,
   type LogLevel,
   type LogMessage,
+  META,
   type Progress,
+  RPC_ERROR,
 } from '../../../shared/mcp/types.ts';
 import { LONGEST_DELAY_MS } from '../client/deadline.ts';
 import type { CallContext } from '../providers/call-context.ts';
@@ -30,8 +26,6 @@ export interface Line {
   /** As a legacy client has set it. */
   logLevel: LogLevel;
 }
-
-const MISSING_CAPABILITY = -32021;
 
 /** Makes the SDK pass a value on as it is. */
 export const AS_IS: StandardSchemaV1<unknown, JsonObject> = {
@@ -48,8 +42,8 @@ function describeClient(info: unknown, capabilities: unknown): Client {
 /** The client that a legacy `initialize`, or any modern request, names. */
 export function clientIn({ _meta, clientInfo, capabilities }: JsonObject): Client | undefined {
   if (clientInfo) return describeClient(clientInfo, capabilities);
-  if (!isObject(_meta) || !(CLIENT_CAPABILITIES_META_KEY in _meta)) return undefined;
-  return describeClient(_meta[CLIENT_INFO_META_KEY], _meta[CLIENT_CAPABILITIES_META_KEY]);
+  if (!isObject(_meta) || !(META.clientCapabilities in _meta)) return undefined;
+  return describeClient(_meta[META.clientInfo], _meta[META.clientCapabilities]);
 }
 
 export function legacyClient(server: Server): Client {
@@ -110,7 +104,7 @@ export class Caller {
   }
 
   log(message: LogMessage): void {
-    const least = this.isModern ? this.#envelope[LOG_LEVEL_META_KEY] : this.line.logLevel;
+    const least = this.isModern ? this.#envelope[META.logLevel] : this.line.logLevel;
     if (isWanted(message, least)) this.#notify('notifications/message', { ...message });
   }
 
@@ -119,14 +113,16 @@ export class Caller {
     if (!requiredCapabilities) return;
     const message = `This needs ${question.method}, which the client does not support.`;
     throw this.isModern
-      ? rpcError(MISSING_CAPABILITY, message, { requiredCapabilities })
+      ? rpcError(RPC_ERROR.missingCapability, message, { requiredCapabilities })
       : new PatchbayError('usage', message);
   }
 
   assertExtension(id: string): void {
     if (this.hasExtension(id)) return;
     const requiredCapabilities = { extensions: { [id]: {} } };
-    throw rpcError(MISSING_CAPABILITY, `The request must declare the extension ${id}.`, { requiredCapabilities });
+    throw rpcError(RPC_ERROR.missingCapability, `The request must declare the extension ${id}.`, {
+      requiredCapabilities,
+    });
   }
 
   hasExtension(id: string): boolean {

@@ -9,7 +9,7 @@ import { requestedVersion } from '../providers/offered.ts';
 import type { DirectOptions, Provider } from '../providers/provider.ts';
 import { errorResult } from '../providers/results.ts';
 import { revise } from '../providers/revision.ts';
-import { INVALID_PARAMS, isRpcError, rpcError } from '../providers/rpc-error.ts';
+import { invalidParams, isRpcError } from '../providers/rpc-error.ts';
 import type { Caller } from './caller.ts';
 import { Job } from './job.ts';
 import { relayable, withoutHopMeta } from './messages.ts';
@@ -20,13 +20,13 @@ const PARKED_MS = 10 * 60 * 1000;
 
 export function textParam(params: JsonObject, name: string): string {
   const value = params[name];
-  if (typeof value !== 'string') throw rpcError(INVALID_PARAMS, `"${name}" must be a string.`);
+  if (typeof value !== 'string') throw invalidParams(`"${name}" must be a string.`);
   return value;
 }
 
 function objectParam(params: JsonObject, name: string): JsonObject {
   const value = params[name] ?? {};
-  if (!isObject(value)) throw rpcError(INVALID_PARAMS, `"${name}" must be an object.`);
+  if (!isObject(value)) throw invalidParams(`"${name}" must be an object.`);
   return value;
 }
 
@@ -89,7 +89,7 @@ export class Calls {
       const isPrompt = ref.type === 'ref/prompt';
       const key = textParam(ref, isPrompt ? 'name' : 'uri');
       const component = await this.provider.get(isPrompt ? 'prompts' : 'resourceTemplates', key, version);
-      if (!component && isPrompt) throw rpcError(INVALID_PARAMS, `Unknown prompt: ${key}`);
+      if (!component && isPrompt) throw invalidParams(`Unknown prompt: ${key}`);
       const request = { argument, context: params.context as CompleteParams['context'] };
       return { ...((await component?.complete?.(request, context)) ?? { completion: { values: [] } }) };
     });
@@ -165,7 +165,7 @@ export class Calls {
     const state = caller.isModern ? caller.request.requestState<string>() : undefined;
     if (state === undefined) return undefined;
     const job = this.#parked.get(state)?.subject === subject && this.#unpark(state);
-    if (!job) throw rpcError(INVALID_PARAMS, 'The requestState is invalid or has expired. Make the call again.');
+    if (!job) throw invalidParams('The requestState is invalid or has expired. Make the call again.');
     job.caller = caller;
     job.answer(caller.request.inputResponses);
     return job;

@@ -7,15 +7,13 @@ import { formatBytes } from '../../../shared/format.ts';
 import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import type { JsonRpcMessage } from '../../../shared/mcp/types.ts';
+import { type JsonRpcMessage, RPC_ERROR } from '../../../shared/mcp/types.ts';
 import { within } from '../client/deadline.ts';
 import { LineReader } from '../client/lines.ts';
 import type { Endpoint } from './endpoint.ts';
 import { messageText, parseMessage } from './messages.ts';
 import type { Listener } from './serving.ts';
 
-const PARSE_ERROR = -32700;
-const INVALID_REQUEST = -32600;
 /** How long requests that are under way may take to finish once the input has ended. */
 const DRAIN_MS = 1500;
 
@@ -52,10 +50,10 @@ export class Channel implements Transport {
     try {
       message = parseMessage(text, this.endpoint.service.verbatim);
     } catch (error) {
-      return this.refuse(PARSE_ERROR, `The message is not JSON: ${messageOf(error)}`);
+      return this.refuse(RPC_ERROR.parse, `The message is not JSON: ${messageOf(error)}`);
     }
     if (!isObject(message) || message.jsonrpc !== '2.0') {
-      return this.refuse(INVALID_REQUEST, 'The message is not one JSON-RPC 2.0 object.');
+      return this.refuse(RPC_ERROR.invalidRequest, 'The message is not one JSON-RPC 2.0 object.');
     }
     this.deliver(message);
   }
@@ -103,7 +101,7 @@ export function listenOnStdio(endpoint: Endpoint, onEnd: () => void): Listener {
     (excerpt) => {
       const id = /^\{(?:"jsonrpc":"2.0",)?"id":(\d+|"\w+")|"id":(\d+|"\w+")\}\s*$/.exec(excerpt);
       const message = `The message is larger than the limit of ${formatBytes(LIMITS.messageBytes)}.`;
-      if (id) channel.refuse(INVALID_REQUEST, message, parseJson(id[1] ?? id[2] ?? 'null'));
+      if (id) channel.refuse(RPC_ERROR.invalidRequest, message, parseJson(id[1] ?? id[2] ?? 'null'));
       return id !== null;
     },
   );

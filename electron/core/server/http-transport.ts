@@ -10,7 +10,7 @@ export class Refusal extends Error {
   constructor(
     readonly status: number,
     message: string,
-    readonly code = -32000,
+    readonly code: number = -32000,
   ) {
     super(message);
   }

@@ -7,6 +7,7 @@ import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } f
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { formatBytes } from '../../../shared/format.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import { RPC_ERROR } from '../../../shared/mcp/types.ts';
 import type { Endpoint } from './endpoint.ts';
 import { type HttpTransport, Refusal } from './http-transport.ts';
 import { parseMessage } from './messages.ts';
@@ -42,12 +43,13 @@ async function readBody(request: IncomingMessage, verbatim?: boolean): Promise<u
   try {
     return parseMessage(Buffer.concat(chunks).toString(), verbatim);
   } catch (error) {
-    throw new Refusal(400, `The message is not JSON: ${messageOf(error)}`, -32700);
+    throw new Refusal(400, `The message is not JSON: ${messageOf(error)}`, RPC_ERROR.parse);
   }
 }
 
 function refuse(response: ServerResponse, error: unknown): void {
-  const { status, code, message } = error instanceof Refusal ? error : new Refusal(500, messageOf(error), -32603);
+  const { status, code, message } =
+    error instanceof Refusal ? error : new Refusal(500, messageOf(error), RPC_ERROR.internal);
   if (response.headersSent) return void response.destroy();
   if (status === 401) response.setHeader('www-authenticate', 'Bearer');
   response.writeHead(status, { 'content-type': 'application/json', connection: 'close' });

@@ -2,17 +2,17 @@
 import { parseJson, parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
 import { childrenOf, skipSpace, sliceJson } from '../../../shared/json/scan.ts';
 import { isObject, type JsonObject, RawJson } from '../../../shared/json/value.ts';
-import type { JsonRpcMessage } from '../../../shared/mcp/types.ts';
+import { type JsonRpcMessage, META } from '../../../shared/mcp/types.ts';
 import { wireTextOf } from '../client/wire-text.ts';
 import { originalOf } from '../providers/revision.ts';
 
 /** `_meta` keys that describe one hop, and are never passed on to the next. */
-const HOP_META = /^(?:progressToken|io\.modelcontextprotocol\/(?:serverInfo|related-task))$/;
+const HOP_META = new Set(['progressToken', META.serverInfo, META.relatedTask]);
 
 const READ_BY_US = new Set(['isError', 'ttlMs', 'cacheScope']);
 
 export function withoutHopMeta(meta: unknown): JsonObject | undefined {
-  const kept = isObject(meta) ? Object.entries(meta).filter(([key]) => !HOP_META.test(key)) : [];
+  const kept = isObject(meta) ? Object.entries(meta).filter(([key]) => !HOP_META.has(key)) : [];
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 

@@ -10,7 +10,7 @@ import type { JsonObject } from '../../../shared/json/value.ts';
 import { type Era, type ListKind, LOG_LEVELS, type LogLevel, TASKS_EXTENSION } from '../../../shared/mcp/types.ts';
 import { offeredDefinitions } from '../providers/offered.ts';
 import type { Provider } from '../providers/provider.ts';
-import { INVALID_PARAMS, rpcError, toRpcError } from '../providers/rpc-error.ts';
+import { invalidParams, toRpcError } from '../providers/rpc-error.ts';
 import { AS_IS, Caller, type Line } from './caller.ts';
 import { type Calls, textParam } from './calls.ts';
 import type { Identity } from './serving.ts';
@@ -136,7 +136,7 @@ export class Session implements Line {
 
   #setLogLevel({ level }: JsonObject): JsonObject {
     const known = LOG_LEVELS.find((name) => name === level);
-    if (!known) throw rpcError(INVALID_PARAMS, `"level" must be one of ${LOG_LEVELS.join(', ')}.`);
+    if (!known) throw invalidParams(`"level" must be one of ${LOG_LEVELS.join(', ')}.`);
     this.logLevel = known;
     return {};
   }

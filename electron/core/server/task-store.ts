@@ -1,9 +1,8 @@
 /** Background tasks: 2025-11-25's built-in ones, and the extension that replaces them in 2026-07-28. */
 import { randomUUID } from 'node:crypto';
-import { RELATED_TASK_META_KEY } from '@modelcontextprotocol/server';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
-import { TASKS_EXTENSION, type Task } from '../../../shared/mcp/types.ts';
-import { INVALID_PARAMS, rpcError } from '../providers/rpc-error.ts';
+import { META, TASKS_EXTENSION, type Task } from '../../../shared/mcp/types.ts';
+import { invalidParams } from '../providers/rpc-error.ts';
 import type { Caller, Line } from './caller.ts';
 import type { Job } from './job.ts';
 
@@ -70,7 +69,7 @@ export class TaskStore {
 
   cancel(params: JsonObject, caller: Caller): JsonObject {
     const entry = this.#find(params, caller);
-    if (entry.owner && entry.job.outcome) throw rpcError(INVALID_PARAMS, `The task is already ${statusOf(entry)}.`);
+    if (entry.owner && entry.job.outcome) throw invalidParams(`The task is already ${statusOf(entry)}.`);
     entry.job.cancel();
     return entry.owner ? describe(entry) : {};
   }
@@ -82,7 +81,7 @@ export class TaskStore {
   /** Legacy: waits for the end, and carries the task's questions meanwhile. */
   async result(params: JsonObject, caller: Caller): Promise<JsonObject> {
     const { job, taskId } = this.#find(params, caller);
-    const related = { [RELATED_TASK_META_KEY]: { taskId } };
+    const related = { [META.relatedTask]: { taskId } };
     while (!job.outcome) {
       caller.request.signal.throwIfAborted();
       job.sendQuestions(caller, related);
@@ -101,7 +100,7 @@ export class TaskStore {
     if (caller.isModern) caller.assertExtension(TASKS_EXTENSION);
     const entry = this.#entries.get(taskId as string);
     if (entry && entry.owner === (caller.isModern ? undefined : caller.line)) return entry;
-    throw rpcError(INVALID_PARAMS, `There is no task ${String(taskId)}. It may have expired.`);
+    throw invalidParams(`There is no task ${String(taskId)}. It may have expired.`);
   }
 
   #drop({ taskId, job, expiry }: Entry): void {

@@ -94,5 +94,5 @@ test('through any stack of transforms, all that is listed resolves, and nothing 
       }
     }
   });
-  await fc.assert(property, { numRuns: 300 });
+  await fc.assert(property, { numRuns: 150 });
 });

@@ -1,6 +1,6 @@
-import { runInNewContext } from 'node:vm';
 import { PatchbayError } from '../../../../shared/errors.ts';
 import { isObject } from '../../../../shared/json/value.ts';
+import { withTimeLimit } from '../../time-limit.ts';
 import type { ToolComponent } from '../components.ts';
 import { defineTool } from '../define.ts';
 import { highestDefinitions } from '../offered.ts';
@@ -21,11 +21,9 @@ const SYNTHETIC = Symbol('ToolSearch');
 
 function searchByPattern(texts: string[], query: string): number[] {
   try {
-    const sandbox = { texts, pattern: new RegExp(query, 'i') };
+    const pattern = new RegExp(query, 'i');
     // The pattern comes from a model, and one that backtracks must not stall the server.
-    return [
-      ...runInNewContext('texts.flatMap((text, at) => (pattern.test(text) ? [at] : []))', sandbox, { timeout: 500 }),
-    ];
+    return withTimeLimit(500, () => texts.flatMap((text, at) => (pattern.test(text) ? [at] : []))) ?? [];
   } catch {
     return [];
   }

@@ -48,7 +48,8 @@ function filtersOf(settings: ToolsetServer): Transform[] {
 function memberOf(upstream: RemoteProvider, settings: ToolsetServer, isAlone: boolean): Provider {
   const namespace = namespaceOf(upstream.name, settings);
   // Results link to resources that are in no list. Such a URI can be passed on where only one server can be meant.
-  upstream.passesUnlisted = (namespace || isAlone) && !settings.resources ? ['resourceTemplates'] : [];
+  const isFiltered = settings.resources ?? settings.versions;
+  upstream.passesUnlisted = (namespace || isAlone) && !isFiltered ? ['resourceTemplates'] : [];
   const edits = Object.entries(settings.tools ?? {}).map(([name, { version: _picked, ...edit }]) => [name, edit]);
   const member = upstream.wrapTransform(new Transform());
   for (const filter of filtersOf(settings)) member.addTransform(filter);

@@ -1,0 +1,267 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { describe, expect, test, vi } from 'vitest';
+import { stdioServer } from '../../fixtures/servers/index.ts';
+import { patchbay } from '../../support/cli.ts';
+import { gatewayEntry, startHttpGateway } from '../../support/gateway.ts';
+import { storeOf } from '../../support/recording.ts';
+import { processesIn, ROOT } from '../../support/sandbox.ts';
+import { sandbox } from '../../support/setup.ts';
+import { soak } from '../../support/soak.ts';
+import { about, agent, eventually, namesOf, textOf } from './agent.ts';
+
+const echoServer = (...flags: string[]) => stdioServer('--tools', '1', ...flags);
+const serve = (...flags: string[]) => agent(gatewayEntry(sandbox, ...flags));
+const line = (id: number, method: string, params = {}) => `${JSON.stringify({ jsonrpc: '2.0', id, method, params })}\n`;
+const HELLO = line(1, 'initialize', {
+  protocolVersion: '2025-06-18',
+  capabilities: {},
+  clientInfo: { name: 'piped', version: '1' },
+});
+
+test('serves the healthy servers, says why another failed, and writes only protocol to stdout', async () => {
+  sandbox.writeServers({
+    a: echoServer('--fault', 'junk'),
+    dead: stdioServer('--fault', 'exit'),
+    off: { ...echoServer(), disabled: true },
+    invalid: {},
+  });
+  const { command, args, env } = gatewayEntry(sandbox);
+  const child = spawn(command, args, { env });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (chunk) => (output[name] += chunk));
+  child.stdin.write(`${HELLO}not json\n${line(2, 'tools/list')}${line(3, 'tools/call', { name: 'dead_echo' })}`);
+  const replies = await eventually(() => {
+    const parsed = output.stdout
+      .trim()
+      .split('\n')
+      .map((text) => JSON.parse(text));
+    expect(parsed).toHaveLength(4);
+    return new Map(parsed.map((reply) => [reply.id, reply]));
+  });
+  child.stdin.end();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  expect(replies.get(null).error.code).toBe(-32700);
+  expect(replies.get(2).result.tools).toMatchObject([{ name: 'a_echo' }]);
+  expect(textOf(replies.get(3).result)).toContain('API_KEY is not set');
+  expect(output.stderr).toMatch(/dead failed/);
+  expect(output.stderr).toMatch(/invalid failed/);
+});
+
+test('answers the handshake at once, lists within 8 s, and announces a latecomer', async () => {
+  sandbox.writeServers({ quick: echoServer('--delay', '300'), late: echoServer('--delay', '9000') });
+  const changed = vi.fn();
+  const client = serve().on('listChanged', changed);
+  await client.connect();
+  expect(await namesOf(client)).toEqual(['quick_echo']);
+  expect(textOf(await client.callTool('quick_echo', { message: 'hi' }))).toBe('ECHO:hi');
+  await eventually(() => expect(changed).toHaveBeenCalledWith('tools'));
+  expect(await namesOf(client)).toEqual(['quick_echo', 'late_echo']);
+  await client.close();
+});
+
+test('restarts a crashed server with its subscriptions, and does not repeat the call', async () => {
+  const launches = sandbox.write('launches', '');
+  sandbox.writeServers({ up: stdioServer('--launches', launches) });
+  const updated = vi.fn();
+  const client = serve().on('resourceUpdated', updated);
+  await client.subscribe('test://up/counter');
+  expect(textOf(await client.callTool('up_crash'))).toContain('boom');
+  expect((await about(client, 'up_about')).calls).toEqual(['about']);
+  await eventually(async () => (await client.callTool('up_bump'), expect(updated).toHaveBeenCalled()));
+  expect(sandbox.read('launches').trim().split('\n')).toHaveLength(2);
+  await client.close();
+});
+
+test('follows edits, restarts only what changed, and survives a broken file', async () => {
+  const kept = stdioServer();
+  sandbox.writeServers({ kept, gone: echoServer(), edited: echoServer() });
+  const client = serve();
+  const { pid } = await about(client, 'kept_about');
+  sandbox.writeServers({ kept, edited: stdioServer('--tools', '2'), added: echoServer() });
+  const others = async () => (await namesOf(client)).filter((name) => !name.startsWith('kept_'));
+  await eventually(async () => expect(await others()).toEqual(['edited_echo', 'edited_blob', 'added_echo']));
+  await eventually(() =>
+    expect(processesIn(sandbox.home).filter(({ command }) => command.includes('server.mjs'))).toHaveLength(
+      process.platform === 'linux' ? 3 : 0,
+    ),
+  );
+  sandbox.write(sandbox.config, '{"mcpServers": {');
+  expect((await about(client, 'kept_about')).pid).toBe(pid);
+  await client.close();
+});
+
+test('leaves no process behind, even one that ignores signals', async () => {
+  sandbox.writeServers({ up: echoServer('--fault', 'stubborn') });
+  const client = serve();
+  expect(await namesOf(client)).toEqual(['up_echo']);
+  await client.close();
+});
+
+describe('an upstream that leads back to the gateway is refused', () => {
+  test('when it is launched', async () => {
+    sandbox.writeServers({ a: echoServer(), self: gatewayEntry(sandbox) });
+    const client = serve();
+    expect(await namesOf(client)).toEqual(['a_echo']);
+    expect(textOf(await client.callTool('self_a_echo'))).toContain('leads back');
+    await client.close();
+  });
+
+  test('when it is a URL', async () => {
+    sandbox.writeServers({ a: echoServer() });
+    const { url, stop, stderr } = await startHttpGateway(sandbox, '--no-token');
+    sandbox.writeServers({ a: echoServer(), self: { url } });
+    await eventually(() => expect(stderr()).toContain('leads back'));
+    expect(await namesOf(agent({ url }))).toEqual(['a_echo']);
+    await stop();
+  });
+});
+
+test('over HTTP it asks for its token by default', async () => {
+  const { url, stop } = await startHttpGateway(sandbox);
+  expect((await fetch(url, { method: 'POST', body: HELLO })).status).toBe(401);
+  await stop();
+});
+
+describe('a toolset', () => {
+  const serveToolset = (toolset: object) => {
+    sandbox.writeServers({ up: stdioServer(), unused: stdioServer('--fault', 'hang') }, { toolsets: { t: toolset } });
+    return serve('--toolset', 't');
+  };
+
+  test('selects, renames and fixes arguments; what it hides cannot be reached', async () => {
+    const wire = { name: 'show', arguments: { id: { hide: true, default: 200 } } };
+    const resources = { deny: ['test://readme', 'test://users/root'] };
+    const up = {
+      namespace: 'fs',
+      allow: ['e*', 'wire'],
+      deny: ['elicit*'],
+      tools: { wire },
+      resources,
+      prompts: { allow: [] },
+    };
+    const client = serveToolset({ servers: { up } });
+    expect(await namesOf(client)).toEqual(['fs_echo', 'fs_show']);
+    expect(textOf(await client.callTool('fs_show'))).toContain('"name":"wire","arguments":{"id":200}');
+    expect(textOf(await client.callTool('fs_show', { id: 1 }))).toContain('Unexpected argument');
+    for (const name of ['fs_wire', 'fs_crash', 'crash'])
+      expect(textOf(await client.callTool(name))).toContain('Unknown tool');
+    expect((await client.readResource('test://fs/users/ada')).contents).toHaveLength(1);
+    for (const path of ['readme', 'users/root', 'users/%72oot']) {
+      await expect(client.readResource(`test://fs/${path}`)).rejects.toThrow('not found');
+    }
+    await expect(client.getPrompt('fs_plain')).rejects.toThrow('Unknown prompt');
+    await client.close();
+  });
+
+  test('keeps read-only tools behind a search, with resources and prompts as tools', async () => {
+    const client = serveToolset({
+      servers: { up: { readOnly: true } },
+      search: true,
+      resourcesAsTools: true,
+      promptsAsTools: true,
+    });
+    expect(await namesOf(client)).toEqual([
+      'search_tools',
+      'call_tool',
+      'list_resources',
+      'read_resource',
+      'list_prompts',
+      'get_prompt',
+    ]);
+    expect(textOf(await client.callTool('search_tools', { query: 'numbers' }))).toMatch(/^\[\{"name":"up_add"/);
+    expect(textOf(await client.callTool('call_tool', { name: 'up_echo', arguments: { message: 'hi' } }))).toBe(
+      'ECHO:hi',
+    );
+    expect(textOf(await client.callTool('call_tool', { name: 'up_crash' }))).toContain('Unknown tool');
+    expect(textOf(await client.callTool('read_resource', { uri: 'test://up/counter' }))).toBe('0');
+    await client.close();
+  });
+
+  test.each([
+    ['full', true],
+    ['no-bodies', false],
+    ['none', undefined],
+  ])('with record: %s', async (record, hasBodies) => {
+    sandbox.writeServers({ up: echoServer() }, { toolsets: { t: { servers: { up: {} }, record } } });
+    const client = new Client({ name: 'some-agent', version: '1' });
+    await client.connect(new StdioClientTransport(gatewayEntry(sandbox, '--toolset', 't')));
+    await client.callTool({ name: 'up_echo', arguments: { message: 'canary' } });
+    await client.close();
+    expect(existsSync(join(sandbox.data, 'history.db'))).toBe(hasBodies !== undefined);
+    const store = storeOf(sandbox);
+    const rows = store.searchHistory({ workspace: sandbox.config, text: '' }, 10);
+    expect(rows).toMatchObject(hasBodies === undefined ? [] : [{ server: 'up', name: 'echo', source: 'some-agent' }]);
+    expect(rows[0] && JSON.stringify(store.historyEntry(rows[0].id)).includes('canary')).toBe(hasBodies);
+    store.close();
+  });
+
+  test('that is unknown or invalid is bad usage', async () => {
+    sandbox.writeServers({}, { toolsets: { t: { server: {} } } });
+    expect(await patchbay(sandbox, ['serve', '--toolset', 'x'])).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('There are: t'),
+    });
+    expect(await patchbay(sandbox, ['serve', '--toolset', 't'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('unknown key "server"'),
+    });
+  });
+});
+
+test('a history that cannot be written fails no call', async () => {
+  sandbox.writeServers({ up: echoServer() });
+  sandbox.write('data/history.db/in-the-way', '');
+  const client = serve();
+  expect(textOf(await client.callTool('up_echo', { message: 'hi' }))).toBe('ECHO:hi');
+  await client.close();
+});
+
+describe('the bridge', () => {
+  test("goes by its server's name, changes no name, and passes on even an unlisted one", async () => {
+    sandbox.writeServers({ up: echoServer('--name', 'the-real-one') });
+    const [direct, bridged] = [agent(echoServer()), serve('--server', 'up')];
+    const { serverInfo, instructions } = await bridged.connect();
+    expect([serverInfo?.name, instructions]).toEqual(['the-real-one', (await direct.connect()).instructions]);
+    expect(await bridged.listTools()).toEqual(await direct.listTools());
+    expect(await bridged.listResources()).toEqual(await direct.listResources());
+    expect((await bridged.callTool('add', { a: 1, b: 2 })).structuredContent).toEqual({ sum: 3 });
+    await Promise.all([direct.close(), bridged.close()]);
+  });
+
+  test('fails its list with the cause when the server cannot start', async () => {
+    sandbox.writeServers({ up: stdioServer('--fault', 'exit') });
+    const client = serve('--server', 'up');
+    await expect(client.listTools()).rejects.toThrow('API_KEY is not set');
+    await client.close();
+  });
+
+  test("gives the filesystem server the agent's roots, and their changes", async () => {
+    const script = join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
+    sandbox.writeServers({ files: { command: process.execPath, args: [script] } });
+    let root = join(sandbox.write('first/file', ''), '..');
+    const client = new Client({ name: 'agent', version: '1' }, { capabilities: { roots: { listChanged: true } } });
+    client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(root).href }] }));
+    await client.connect(new StdioClientTransport(gatewayEntry(sandbox, '--server', 'files')));
+    const allowed = async () => JSON.stringify(await client.callTool({ name: 'list_allowed_directories' }));
+    await eventually(async () => expect(await allowed()).toContain('first'));
+    root = join(sandbox.write('second/file', ''), '..');
+    await client.sendRootsListChanged();
+    await eventually(async () => expect(await allowed()).toContain('second'));
+    await client.close();
+  });
+});
+
+test('with servers killed at random, each call gets its own answer or an error, and none runs twice', async () => {
+  const tally = await soak(sandbox, 2000, 300);
+  expect(tally).toMatchObject({ misdirected: 0, repeated: 0 });
+  expect(tally.kills).toBeGreaterThan(0);
+  expect(tally.answered).toBeGreaterThan(1000);
+});
