@@ -24,7 +24,7 @@ import { lookUp } from './lookup.ts';
 import { invalidParams } from './rpc-error.ts';
 import { type Found, type Listed, methodsOf, type Next, type Transform, type TransformMethods } from './transform.ts';
 import { Visibility, type VisibilityRule } from './transforms/visibility.ts';
-import type { VersionSpec } from './version.ts';
+import { VersionSpec } from './version.ts';
 
 export interface ProviderEvents {
   /** A provider emits this when its own list changes; it travels up to the clients. */
@@ -108,7 +108,11 @@ export class Provider extends EventEmitter<ProviderEvents> {
     const found = await this.getAny(kind, key, version);
     if (!found?.hidden) return found;
     const visible = (await this.listAll(kind)).filter((item) => !item.hidden);
-    return lookUp(kind, visible, key, version);
+    const listed = lookUp(kind, visible, key, version);
+    if (!listed || kind !== 'resourceTemplates') return listed;
+    // A filter may hide single URIs of a template that it lists, so it is asked again.
+    const lower = await this.getAny(kind, key, new VersionSpec({ eq: listed.version }));
+    return lower?.hidden ? undefined : lower;
   }
 
   /** As `list`, with hidden and unlisted components, on which an outer provider's transforms have the last word. */

@@ -90,7 +90,8 @@ describe('a local provider', () => {
       .addResource({ uri: 'notes://secret', read: () => Buffer.from('hi') });
     expect((await provider.readResource('notes://a%20b')).contents[0]?.text).toBe('template a b');
     expect((await provider.readResource('notes://secret')).contents[0]?.blob).toBe('aGk=');
-    provider.disable({ keys: ['resource:notes://secret@'] });
+    provider.disable({ keys: ['resource:notes://secret@'] }).disable({ names: ['notes://7'] });
+    await expect(provider.readResource('notes://7')).rejects.toThrow('Resource not found');
     await expect(provider.readResource('notes://secret')).rejects.toThrow('Resource not found');
   });
 });

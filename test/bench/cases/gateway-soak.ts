@@ -1,0 +1,35 @@
+/** 100,000 calls through the gateway, 32 at a time, with its upstreams killed at random and recording on. */
+import { execFileSync } from 'node:child_process';
+import { soak } from '../../support/soak.ts';
+import { type Measure, median } from '../case.ts';
+
+const CALLS = 100_000;
+
+export const measure: Measure = async (sandbox) => {
+  const megabytes: number[] = [];
+  const sample = (pid: number) => megabytes.push(Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024);
+  const { answered, failed, misdirected, repeated, kills } = await soak(sandbox, CALLS, 1500, sample);
+  return [
+    { name: 'Soak: upstreams killed', ours: kills, unit: 'kills', goal: { atLeast: 20 } },
+    { name: 'Soak: calls that a kill turned into an error', ours: failed, unit: 'calls' },
+    {
+      name: 'Soak: calls with their own answer or an error',
+      ours: answered + failed,
+      unit: 'calls',
+      goal: { atLeast: CALLS },
+    },
+    {
+      name: 'Soak: calls run twice or wrongly answered',
+      ours: repeated + misdirected,
+      unit: 'calls',
+      goal: { atMost: 0 },
+    },
+    {
+      name: "Soak: the gateway's memory in the last quarter",
+      ours: median(megabytes.slice(15)),
+      unit: 'MB',
+      beside: ['in the second', median(megabytes.slice(5, 10))],
+      goal: { within: 1.15 },
+    },
+  ];
+};
