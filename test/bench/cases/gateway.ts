@@ -17,7 +17,8 @@ function fastMcpProxy() {
   try {
     return installFastMcp()('proxy.py', ...COMMAND_LINE);
   } catch (error) {
-    return void note(`FastMCP is skipped: ${messageOf(error)}`);
+    note(`FastMCP is skipped: ${messageOf(error)}`);
+    return undefined;
   }
 }
 
