@@ -13,7 +13,9 @@ const FIXTURE = {
 /** Prints a line for each required scenario, and returns whether all passed. */
 export async function runServerScenarios(revision: string) {
   const sandbox = createSandbox();
-  sandbox.writeServers({ fixture: FIXTURE }, { toolsets: { suite: { servers: { fixture: { namespace: '' } } } } });
+  // Left to negotiation, a fixture that is slow to start is spoken to as legacy, which has no named questions.
+  const fixture = { ...FIXTURE, protocol: revision < '2026' ? 'legacy' : 'modern' };
+  sandbox.writeServers({ fixture }, { toolsets: { suite: { servers: { fixture: { namespace: '' } } } } });
   const gateway = await startHttpGateway(sandbox, '--toolset', 'suite', '--no-token');
   try {
     const { passed, output } = await runSuite('server', '--url', gateway.url, '--requirements', revision);
