@@ -9,10 +9,6 @@ export interface Origin {
   source: string;
 }
 
-export function isAgent(source: string): boolean {
-  return source !== 'window' && source !== 'command';
-}
-
 /** A `reply` is a row of its own only when its request is unknown. */
 export type RowKind = 'request' | 'reply' | 'notification' | 'log' | 'stdout' | 'stderr' | 'process' | 'auth' | 'http';
 

@@ -61,6 +61,14 @@ describe('traffic', () => {
     expect([traffic({ source: 'Cursor' }).total, traffic({ source: 'Zed' }).total]).toEqual([1, 0]);
   });
 
+  test('an older server that declines the probe has not failed', async () => {
+    const { recorder, send } = recording(workspace);
+    send('out', { id: 0, method: 'server/discover' });
+    send('in', { id: 0, error: { code: -32601, message: 'Method not found' } });
+    await recorder.close();
+    expect(traffic().rows).toMatchObject([{ failed: false, summary: expect.stringContaining('earlier protocol') }]);
+  });
+
   test('search looks into bodies, in any case and script, and takes wildcards as text', async () => {
     const { recorder, call, tap } = recording(workspace);
     call('a', { q: '100%' });

@@ -2,6 +2,7 @@
 import { plural } from '../../../shared/format.ts';
 import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
+import { RPC_ERROR } from '../../../shared/mcp/types.ts';
 
 const SUMMARY_LENGTH = 200;
 const SEVERE_LEVELS = new Set(['error', 'critical', 'alert', 'emergency']);
@@ -40,8 +41,14 @@ export function describeParams(method: string, text: string): { summary: string;
   return { summary: shown(subject ?? (Object.keys(params).length > 0 ? params : '')), failed: false };
 }
 
+/** This is how every server of the older era answers, so it is no failure. */
+export function declinesProbe(method: string | undefined, text: string): boolean {
+  return method === 'server/discover' && memberOf(text, 'error').code === RPC_ERROR.methodNotFound;
+}
+
 /** What a reply adds to its request's summary. Results of calls, which may be huge, are not parsed. */
 export function describeReply(method: string | undefined, text: string, isRpcError: boolean): string {
+  if (declinesProbe(method, text)) return 'Not offered: the server speaks an earlier protocol';
   if (isRpcError) {
     const { code, message } = memberOf(text, 'error');
     return `Error ${shown(code)}: ${shown(message)}`;

@@ -89,14 +89,6 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
   /** A tap for one connection. */
   tap({ workspace, server, secrets }: TapOptions): WireTap {
     let channel: Channel = { workspace, server, source: this.source, connection: ++this.connections };
-    // The command has nothing else to do while its server starts. A fault is reported by the first write.
-    if (!this.usesThread)
-      setImmediate(
-        () =>
-          void this.openOwnStore()
-            .then((store) => store.open())
-            .catch(() => {}),
-      );
     return (event) => {
       if (channel.source !== this.source) channel = { ...channel, source: this.source };
       this.unreadSecrets.add(secrets);
@@ -143,6 +135,7 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
 
   private enqueue(entry: Entry): void {
     this.backlog.add(entry);
+    if (!this.usesThread && !this.timer) setImmediate(() => void this.openAhead());
     this.timer ??= setTimeout(() => this.writeInThread(), this.usesThread ? WRITE_DELAY_MS : COMMAND_DELAY_MS);
     if (this.backlog.length >= BATCH_ENTRIES) this.writeInThread();
   }
@@ -188,6 +181,13 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
     this.problem = `Traffic and history are not being recorded. ${messageOf(error)}`;
     if (this.problem !== known) this.emit('problem', this.problem);
   };
+
+  /** The command has nothing else to do while its server starts. A fault is reported by the first write. */
+  private openAhead(): Promise<void> {
+    return this.openOwnStore()
+      .then((store) => store.open())
+      .catch(() => {});
+  }
 
   private openOwnStore(): Promise<Store> {
     return (this.ownStore ??= import('./store.ts').then(({ Store }) => new Store(this.path)));

@@ -5,7 +5,7 @@
 import type { HistoryFilter } from '../../../shared/traffic/records.ts';
 
 /** How much of a call's arguments, and of its result, can be searched. */
-export const SEARCHED_LENGTH = 32_000;
+const SEARCHED_LENGTH = 32_000;
 
 const LONGEST_TERM = 3;
 const ESCAPE = /\\+(?:u([\da-f]{4})|(["/])|[nrt])/gi;

@@ -6,7 +6,7 @@ import type { HttpExchange } from '../../../shared/traffic/wire-event.ts';
 import { type Batch, type Body, type MessageEntry, type OutputEntry, textOf, type WireEntry } from './batch.ts';
 import { BodyWriter, type StoredText } from './bodies.ts';
 import type { Database, SqlValue } from './database.ts';
-import { describeParams, describeReply, oneLine } from './describe.ts';
+import { declinesProbe, describeParams, describeReply, oneLine } from './describe.ts';
 import { insertCall } from './history.ts';
 import { Redactor } from './redactor.ts';
 
@@ -128,7 +128,7 @@ export class Writer {
       request,
       label: 'reply',
       summary: error === 'tool' ? 'The tool reported an error' : this.redactor.text(summary),
-      failed: error !== undefined,
+      failed: error !== undefined && !declinesProbe(request?.method, textOf(body)),
       ms: request && entry.at - request.at,
       bytes: sizeOf(body),
       stored: bodies.json(body),

@@ -13,7 +13,7 @@ const SLOWEST_MS = 10_000;
 const MARKS = { in: { sign: '←', name: 'From the server' }, out: { sign: '→', name: 'To the server' } };
 
 /** Such as 09:14:02.118. */
-export function clockTime(at: number): string {
+function clockTime(at: number): string {
   const time = new Date(at);
   return `${time.toTimeString().slice(0, 8)}.${String(time.getMilliseconds()).padStart(3, '0')}`;
 }
