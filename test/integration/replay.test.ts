@@ -25,11 +25,7 @@ const callOn = (pool: Pool, server: string, name: string, args: object = {}) =>
   pool.call({ server, method: 'tools/call', name, argumentsJson: JSON.stringify(args) });
 
 const restore = async (from: 'traffic' | 'history', id: number, given: [string, string][] = []) =>
-  restoreRequest(
-    storeOf(sandbox).recorded(from, id),
-    { workspace: await Workspace.open(sandbox.config), recorder: new Recorder({ source: 'window' }) },
-    new Map(given),
-  );
+  restoreRequest(storeOf(sandbox).recorded(from, id), new Pool(await Workspace.open(sandbox.config)), new Map(given));
 
 test('no secret reaches any file that we write', async () => {
   Object.assign(process.env, { SHOP_TOKEN: 'canary "env"/ö+1', WIKI_TOKEN: 'canary-header-8d1f0a' });

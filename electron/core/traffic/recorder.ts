@@ -107,11 +107,6 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
     this.enqueue({ kind: 'call', at: startedAt, origin, request, ms, reply, failure });
   }
 
-  /** For secrets that belong to no connection, such as those put back into a recorded request. */
-  addSecrets(secrets: readonly KnownSecret[]): void {
-    this.unreadSecrets.add(secrets);
-  }
-
   /** Resolves when all that was recorded so far is in the file. */
   flush(): Promise<void> {
     clearTimeout(this.timer);
@@ -148,7 +143,7 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
   /** A server may echo the token that it was sent. */
   private learnToken(headers: Record<string, string>): void {
     const token = /^\w+ (\S{8,})$/.exec(headers.authorization ?? headers.Authorization ?? '')?.[1];
-    if (token && !this.secrets.has(token)) this.addSecrets([{ value: token, reference: MASK }]);
+    if (token && !this.secrets.has(token)) this.unreadSecrets.add([{ value: token, reference: MASK }]);
   }
 
   private knownSecrets(): KnownSecret[] {

@@ -5,10 +5,8 @@ import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import { META } from '../../../shared/mcp/types.ts';
 import { callOf, isCallMethod } from '../../../shared/traffic/recorded-call.ts';
 import type { RawRequest, Restored } from '../../../shared/traffic/records.ts';
-import type { Workspace } from '../config/workspace.ts';
 import type { Pool } from '../pool/pool.ts';
 import type { RecordedRequest } from './history.ts';
-import type { Recorder } from './recorder.ts';
 import { MASK, type Redaction, restoreJson } from './redactor.ts';
 
 /** A client writes these afresh for each request. */
@@ -29,7 +27,7 @@ function withoutClientMeta(params: unknown): unknown {
 /** Puts each secret's present value back. Those that have none are `missing` until they are `given`. */
 export async function restoreRequest(
   { server, message }: RecordedRequest,
-  { workspace, recorder }: { workspace: Workspace; recorder: Recorder },
+  pool: Pool,
   given: ReadonlyMap<string, string>,
 ): Promise<Restored<RawRequest>> {
   const masks = message.redactions.filter(({ reference }) => reference === MASK);
@@ -40,14 +38,16 @@ export async function restoreRequest(
   const missing: string[] = [];
   for (const name of new Set(message.redactions.map(nameOf))) {
     if (values.has(name)) continue;
-    const value = await workspace.expand(name).catch(() => name);
+    const value = await pool.workspace.expand(name).catch(() => name);
     if (value === name) missing.push(name);
     else values.set(name, value);
   }
   if (missing.length > 0) return { missing };
   const valueOf = (redaction: Redaction): string => values.get(nameOf(redaction)) as string;
   // No open connection need know these values, and the new run must be redacted like the old.
-  recorder.addSecrets(message.redactions.map((redaction) => ({ ...redaction, value: valueOf(redaction) })));
+  pool.addSecrets(
+    message.redactions.map((redaction) => ({ reference: redaction.reference, value: valueOf(redaction) })),
+  );
   const restored = restoreJson(message, valueOf);
   const { method, params } = parseVerbatim(restored) as JsonObject;
   return { request: { server, json: stringifyJson({ method, params: withoutClientMeta(params) }, 2) } };

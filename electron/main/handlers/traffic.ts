@@ -29,7 +29,7 @@ export const handlers: Handlers<'traffic'> = {
   },
 
   restore: async ({ from, id, given }) =>
-    restoreRequest(await reader.call('recorded', from, id), currentSession(), new Map(given)),
+    restoreRequest(await reader.call('recorded', from, id), currentSession().pool, new Map(given)),
 
   send(request) {
     const start = performance.now();
