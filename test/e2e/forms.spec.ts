@@ -219,8 +219,9 @@ test('a small schema that multiplies into millions of fields is drawn in part', 
   });
   const $defs = Object.fromEntries([1, 2, 3, 4, 5].map((n) => [n, level(n)]));
   const form = await open({ t: { ...level(0), $defs } });
-  await expect(form.pane.getByRole('button', { name: /^Show more/ }).first()).toBeAttached();
-  expect(await form.pane.locator('[data-key]').count()).toBeLessThan(10_000);
+  // Looking for a role among thousands of controls takes Playwright many seconds.
+  await expect(form.page.locator('[data-arguments]')).toContainText('Show more');
+  expect(await form.page.locator('[data-key]').count()).toBeLessThan(10_000);
 });
 
 test('value → form → value changes nothing, and every part of the value is on screen', async ({ open }) => {

@@ -6,7 +6,7 @@ import { problemTree } from './problems.ts';
 import { SchemaField } from './schema-field.tsx';
 
 /** Shared out among nested objects and lists, whose sizes would otherwise multiply. */
-const ROOM = 1500;
+const ROOM = 1000;
 
 interface SchemaFormProps {
   /** What the whole value is called, such as "Arguments". */
