@@ -7,6 +7,7 @@ const DOMAINS: { [D in Domain]: () => Promise<{ handlers: Handlers<D> }> } = {
   agents: () => import('./handlers/agents.ts'),
   app: () => import('./handlers/app.ts'),
   calls: () => import('./handlers/calls.ts'),
+  compat: () => import('./handlers/compat.ts'),
   config: () => import('./handlers/config.ts'),
   doctor: () => import('./handlers/doctor.ts'),
   forms: () => import('./handlers/forms.ts'),

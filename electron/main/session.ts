@@ -12,6 +12,8 @@ import { askUser } from './questions.ts';
 import { mainWindow } from './window.ts';
 
 const RECENT_FILES = 8;
+/** Drawing the tools comes first. */
+const COMPARE_AFTER_MS = 1000;
 
 export interface Session {
   workspace: Workspace;
@@ -47,6 +49,12 @@ export async function reconnect(server: string): Promise<void> {
     .catch(() => {});
 }
 
+async function compareTools(pool: Pool, server: string): Promise<void> {
+  const { trackTools } = await import('../core/compat/tool-changes.ts');
+  if (pool.state(server).status !== 'connected') return;
+  send('compat.toolsChanged', { server, changes: (await trackTools(pool, server)) ?? null });
+}
+
 function createPool(workspace: Workspace): Pool {
   const pool = new Pool(workspace, {
     recorder,
@@ -62,6 +70,7 @@ function createPool(workspace: Workspace): Pool {
     else if (!listed.has(server)) {
       listed.add(server);
       for (const kind of LIST_KINDS) read(server, kind);
+      setTimeout(() => void compareTools(pool, server).catch(console.warn), COMPARE_AFTER_MS);
     }
   });
   pool.on('listChanged', (server, kind) => {

@@ -5,6 +5,7 @@ import { agents } from './agents.ts';
 import { app } from './app.ts';
 import { apps } from './apps.ts';
 import { calls } from './calls.ts';
+import { compat } from './compat.ts';
 import { config } from './config.ts';
 import type { Call, Event } from './define.ts';
 import { doctor } from './doctor.ts';
@@ -21,6 +22,7 @@ export const CONTRACT = {
   app,
   apps,
   calls,
+  compat,
   config,
   doctor,
   forms,

@@ -95,7 +95,8 @@ export class SchemaReader {
     return members;
   }
 
-  private resolve(ref: string): unknown {
+  /** What a `$ref` points at, as written. */
+  resolve(ref: string): unknown {
     const [id = '', fragment = ''] = ref.split('#');
     if (fragment !== '' && !fragment.startsWith('/')) return this.find(`#${fragment}`);
     let target = id === '' ? this.root : this.find(id);

@@ -28,7 +28,17 @@ listen('servers.stateChanged', ({ server, state }) => {
 listen('servers.listChanged', (list) => {
   refresh('servers.listing', list);
   refresh('servers.item', list);
+  refresh('compat.issues', { server: list.server });
 });
+
+listen('compat.toolsChanged', ({ server, changes }) =>
+  queryClient.setQueryData(['compat.changes', { server }], changes),
+);
+
+/** Whether main has found the server's tools to differ from an earlier connection's. */
+export function useToolsChanged(server: string): boolean {
+  return Boolean(useIpcQuery('compat.changes', { server }, { enabled: false }).data);
+}
 
 export function useWorkspace(): WorkspaceSnapshot | undefined {
   return useIpcQuery('servers.workspace', undefined).data;

@@ -1,6 +1,6 @@
 import { Plug, PowerOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatMs } from '../../../shared/format.ts';
+import { formatCount, formatMs } from '../../../shared/format.ts';
 import type { ServerState } from '../../../shared/pool/server-state.ts';
 import { Badge } from '../../components/badge.tsx';
 import { Boundary } from '../../components/boundary.tsx';
@@ -11,10 +11,11 @@ import { ScreenHeader } from '../../components/screen-header.tsx';
 import { Empty, Loading, Notice } from '../../components/states.tsx';
 import { openDialog, type ServerTab, useNavigation } from '../../navigation.ts';
 import { connect, disconnect } from './actions.ts';
-import { type Server, useListing } from './queries.ts';
+import { type Server, useListing, useToolsChanged } from './queries.ts';
 import { statusOf } from './status.tsx';
 
 const Workbench = onDemand(async () => (await import('../workbench/workbench.tsx')).Workbench, { preload: true });
+const Compatibility = onDemand(async () => (await import('../compatibility/compatibility.tsx')).Compatibility);
 const Overview = onDemand(async () => (await import('./overview.tsx')).Overview);
 const Diagnosis = onDemand(async () => (await import('../doctor/diagnosis.tsx')).Diagnosis);
 const ServerSettings = onDemand(async () => (await import('../server-form/server-settings.tsx')).ServerSettings);
@@ -22,12 +23,12 @@ const ServerSettings = onDemand(async () => (await import('../server-form/server
 function counted(label: string, count: number | undefined): ReactNode {
   return (
     <>
-      {label} {count !== undefined && <span className="text-muted tabular-nums">{count.toLocaleString('en-US')}</span>}
+      {label} {count !== undefined && <span className="text-muted tabular-nums">{formatCount(count)}</span>}
     </>
   );
 }
 
-function tabsOf(state: ServerState): Choice<ServerTab>[] {
+function tabsOf(state: ServerState, hasChanged: boolean): Choice<ServerTab>[] {
   const { tools, resources, resourceTemplates = 0, prompts } = state.status === 'connected' ? state.counts : {};
   return [
     { value: 'overview', label: 'Overview' },
@@ -37,6 +38,7 @@ function tabsOf(state: ServerState): Choice<ServerTab>[] {
       label: counted('Resources', resources === undefined ? undefined : resources + resourceTemplates),
     },
     { value: 'prompts', label: counted('Prompts', prompts) },
+    { value: 'compatibility', label: <>Compatibility {hasChanged && <Badge tone="accent">changed</Badge>}</> },
     { value: 'settings', label: 'Settings' },
   ];
 }
@@ -86,11 +88,12 @@ function Panel({ server, tab }: { server: Server; tab: ServerTab }): ReactNode {
     );
   }
   // After a crash the form and its result stay in view, since they are what caused it.
-  if (state.status === 'failed' && (tab === 'overview' || !wasListed)) {
+  if (state.status === 'failed' && (tab === 'overview' || tab === 'compatibility' || !wasListed)) {
     return <Diagnosis server={name} failure={state.failure} />;
   }
   if (state.status === 'connected' && tab === 'overview') return <Overview server={name} info={state.info} />;
-  return (tab === 'tools' || tab === 'resources' || tab === 'prompts') && <Workbench server={name} tab={tab} />;
+  if (tab === 'compatibility') return <Compatibility server={name} />;
+  return tab !== 'overview' && <Workbench server={name} tab={tab} />;
 }
 
 function Banner({ server: { name, state }, tab }: { server: Server; tab: ServerTab }): ReactNode {
@@ -122,6 +125,7 @@ function Banner({ server: { name, state }, tab }: { server: Server; tab: ServerT
 
 export function ServerScreen({ server }: { server: Server }): ReactNode {
   const tab = useNavigation((navigation) => (server.config ? navigation.tab : 'settings'));
+  const hasChanged = useToolsChanged(server.name);
   const { label, tone } = statusOf(server);
   return (
     <>
@@ -131,7 +135,7 @@ export function ServerScreen({ server }: { server: Server }): ReactNode {
         tabs={
           <Tabs
             label="Server"
-            options={tabsOf(server.state)}
+            options={tabsOf(server.state, hasChanged)}
             value={tab}
             onChange={(tab) => useNavigation.setState({ tab })}
           />

@@ -1,0 +1,33 @@
+import { groupIssues, type IssueGroup } from '../../../shared/compat/report.ts';
+import { targetLabel, targetsBehind } from '../../../shared/compat/targets.ts';
+import { plural } from '../../../shared/format.ts';
+import { lintServer } from '../../core/compat/lint-server.ts';
+import { readList } from '../calls/listing.ts';
+import { EXIT_FAILED } from '../exit.ts';
+import type { GlobalOptions } from '../options.ts';
+import { oneLine, print, printJson } from '../output.ts';
+import { withPool } from '../session.ts';
+
+const SPOTS_SHOWN = 20;
+
+function describe({ severity, target, rule, fix, spots, count, source, asOf }: IssueGroup): string {
+  return [
+    `${severity} [${rule}] ${targetLabel(target)}`,
+    ...spots.slice(0, SPOTS_SHOWN).map(({ tool, path, message }) => `  ${oneLine(`${tool} ${path}: ${message}`)}`),
+    ...(count > SPOTS_SHOWN ? [`  and ${count - SPOTS_SHOWN} more; --json lists them all`] : []),
+    `  Fix: ${fix}`,
+    `  Source (${asOf}): ${source}\n`,
+  ].join('\n');
+}
+
+export async function runLint(server: string, options: GlobalOptions & { for?: string }): Promise<void> {
+  // An unknown target is refused before a server starts.
+  targetsBehind(options.for);
+  const { items } = await withPool(options, (pool) => readList(pool, server, 'tools'));
+  const issues = lintServer(items, server, options.for);
+  const errors = issues.filter(({ severity }) => severity === 'error').length;
+  if (errors > 0) process.exitCode = EXIT_FAILED;
+  if (options.json) return printJson(issues.map(({ source: _source, asOf: _asOf, ...issue }) => issue));
+  const summary = `${plural(items.length, 'tool')}: ${plural(errors, 'error')}, ${plural(issues.length - errors, 'warning')}`;
+  print([...groupIssues(issues).map(describe), summary].join('\n'));
+}

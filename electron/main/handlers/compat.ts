@@ -1,0 +1,14 @@
+import { groupIssues } from '../../../shared/compat/report.ts';
+import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { lintServer } from '../../core/compat/lint-server.ts';
+import { acceptTools, trackTools } from '../../core/compat/tool-changes.ts';
+import { currentSession } from '../session.ts';
+
+export const handlers: Handlers<'compat'> = {
+  async issues({ server, target }) {
+    const { items } = await currentSession().pool.list(server, 'tools');
+    return groupIssues(lintServer(items, server, target));
+  },
+  changes: async ({ server }) => (await trackTools(currentSession().pool, server)) ?? null,
+  acceptChanges: ({ server }) => acceptTools(currentSession().pool, server),
+};

@@ -1,0 +1,77 @@
+import { formatPath } from '../json/format-path.ts';
+import { isObject, type JsonPath } from '../json/value.ts';
+import type { Tool } from '../mcp/types.ts';
+import { SchemaReader } from '../schema/schema-reader.ts';
+import { walkSchema } from '../schema/subschemas.ts';
+import { COUNT_LIMITS } from './names.ts';
+import { PROPERTY_NAME_RULES } from './property-names.ts';
+import { type Breach, type Evidence, type Rule, SOURCES } from './rule.ts';
+import { SCHEMA_RULES } from './schema-rules.ts';
+import { STRICT_RULES } from './strict-rules.ts';
+import { targetsBehind } from './targets.ts';
+import { TOOL_RULES } from './tool-rules.ts';
+
+export interface Issue extends Pick<Evidence, 'source' | 'asOf'> {
+  /** `*` for the list as a whole. */
+  tool: string;
+  /** Into the tool's definition. */
+  path: string;
+  target: string;
+  rule: string;
+  severity: 'error' | 'warning';
+  message: string;
+  fix: string;
+}
+
+const DUPLICATE: Rule = { id: 'duplicate-name', targets: { mcp: SOURCES.spec }, fix: 'Give each tool its own name.' };
+
+/** `entry` is the name under which an agent knows the server. Without a `target`, the usual ones are checked. */
+export function lintTools(tools: readonly Tool[], entry: string, target?: string): Issue[] {
+  const targets = targetsBehind(target);
+  const applies = (rule: Rule): boolean => Object.keys(rule.targets).some((id) => targets.has(id));
+  const toolRules = TOOL_RULES.filter(applies);
+  const schemaRules = [...SCHEMA_RULES, ...PROPERTY_NAME_RULES, ...STRICT_RULES].filter(applies);
+  const issues: Issue[] = [];
+
+  function add(rule: Rule, tool: string, from: JsonPath, found: Breach[] | Breach | false): void {
+    for (const { at, message } of found ? [found].flat() : []) {
+      for (const [id, { kind, source, asOf }] of Object.entries(rule.targets)) {
+        if (!targets.has(id)) continue;
+        const severity = kind === 'documented' ? 'error' : 'warning';
+        const path = formatPath([...from, ...at]);
+        issues.push({ tool, path, target: id, rule: rule.id, severity, message, fix: rule.fix, source, asOf });
+      }
+    }
+  }
+
+  for (const { target: id, most, evidence } of COUNT_LIMITS) {
+    const rule = {
+      id: 'tool-count',
+      targets: { [id]: evidence },
+      fix: 'Pick fewer in a toolset, or switch on its tool search.',
+    };
+    add(
+      rule,
+      '*',
+      [],
+      tools.length > most && { at: [], message: `There are ${tools.length} tools; the limit is ${most}.` },
+    );
+  }
+  const names = new Set<string>();
+  for (const tool of tools) {
+    const { name, inputSchema } = tool;
+    add(
+      DUPLICATE,
+      name,
+      [],
+      names.size === names.add(name).size && { at: ['name'], message: 'An earlier tool has this name.' },
+    );
+    for (const rule of toolRules) add(rule, name, [], rule.check(tool, entry));
+    if (!isObject(inputSchema)) continue;
+    const reader = new SchemaReader(inputSchema);
+    walkSchema(inputSchema, (node, path) => {
+      for (const rule of schemaRules) add(rule, name, ['inputSchema', ...path], rule.check(node, { path, reader }));
+    });
+  }
+  return issues;
+}

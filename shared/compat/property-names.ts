@@ -1,0 +1,90 @@
+/** Property names that an API refuses: finding them, replacing them, and mapping arguments back. */
+import { isObject, type JsonObject } from '../json/value.ts';
+import type { SchemaReader } from '../schema/schema-reader.ts';
+import { listOf } from '../schema/shape.ts';
+import { mapSubschemas, walkSchema } from '../schema/subschemas.ts';
+import { legalName } from './names.ts';
+import { reported, type SchemaRule, SOURCES } from './rule.ts';
+import type { ModelApi } from './targets.ts';
+
+const MAX_LENGTH = 64;
+
+const LIMITS = {
+  anthropic: {
+    illegal: /[^\w.-]/gu,
+    evidence: reported('https://github.com/anthropics/claude-code/issues/79418', '2026-08'),
+  },
+  gemini: { illegal: /^[^A-Za-z_]|\W/gu, evidence: SOURCES.gemini },
+};
+
+const namesIn = ({ properties }: JsonObject): string[] => (isObject(properties) ? Object.keys(properties) : []);
+
+export const PROPERTY_NAME_RULES: SchemaRule[] = Object.entries(LIMITS).map(([target, { illegal, evidence }]) => ({
+  id: 'property-name',
+  targets: { [target]: evidence },
+  fix: 'Rename the argument in a toolset (repairFor does).',
+  check: (node) =>
+    namesIn(node)
+      .filter((name) => name === '' || name.length > MAX_LENGTH || name.search(illegal) >= 0)
+      .map((name) => ({ at: ['properties', name], message: `"${name}" is not a legal property name.` })),
+}));
+
+/** From each illegal name in the schema to one that is used nowhere in it. */
+export function planRenames(schema: JsonObject, api: ModelApi): Map<string, string> {
+  const renames = new Map<string, string>();
+  if (api === 'openai') return renames;
+  const taken = new Set<string>();
+  walkSchema(schema, (node) => namesIn(node).forEach((name) => taken.add(name)));
+  for (const name of Array.from(taken)) {
+    const legal = legalName(name, LIMITS[api].illegal, MAX_LENGTH, (candidate) => taken.has(candidate));
+    if (legal !== name) renames.set(name, legal);
+    taken.add(legal);
+  }
+  return renames;
+}
+
+export function withRenames(schema: JsonObject, renames: Map<string, string>): JsonObject {
+  const node = mapSubschemas(schema, (child) => withRenames(child, renames));
+  const renamed = (name: unknown): unknown => renames.get(name as string) ?? name;
+  if (isObject(node.properties)) {
+    node.properties = Object.fromEntries(
+      Object.entries(node.properties).map(([name, child]) => [renamed(name), child]),
+    );
+  }
+  if (node.required) node.required = listOf(node.required).map(renamed);
+  return node;
+}
+
+/** The value with the original names. `schemas` are the original's at this place; a key of a free map is left alone. */
+export function withOriginalNames(
+  value: unknown,
+  schemas: unknown[],
+  reader: SchemaReader,
+  originals: Map<string, string>,
+): unknown {
+  if (!Array.isArray(value) && !isObject(value)) return value;
+  const own = schemas.flatMap((schema) => reader.branches(schema));
+  const conditional = own.flatMap(({ conditions }) => conditions.flatMap(({ met, unmet }) => [met, unmet]));
+  const shapes = [...own, ...conditional.flatMap((schema) => reader.branches(schema))];
+  const restored = (child: unknown, below: unknown[]): unknown =>
+    withOriginalNames(child, [...new Set(below)], reader, originals);
+  if (Array.isArray(value))
+    return value.map((item, at) =>
+      restored(
+        item,
+        shapes.map(({ tuple, items }) => tuple[at] ?? items),
+      ),
+    );
+  const entries = Object.entries(value).map(([key, child]) => {
+    const original = originals.get(key);
+    const name = original !== undefined && shapes.some(({ properties }) => properties.has(original)) ? original : key;
+    return [
+      name,
+      restored(
+        child,
+        shapes.map(({ properties, otherProperties }) => properties.get(name) ?? otherProperties),
+      ),
+    ];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,105 @@
+/** Rewrites a tool so that one model API accepts it. */
+import { formatPath } from '../json/format-path.ts';
+import { isObject, type JsonObject, type JsonPath } from '../json/value.ts';
+import { SchemaReader } from '../schema/schema-reader.ts';
+import { mapSubschemas } from '../schema/subschemas.ts';
+import { legalName, NAME_RULES } from './names.ts';
+import { planRenames, withOriginalNames, withRenames } from './property-names.ts';
+import { without } from './rule.ts';
+import { SCHEMA_RULES } from './schema-rules.ts';
+import type { ModelApi } from './targets.ts';
+
+/** References that each point twice at the next would otherwise expand without end. */
+const MOST_INLINED = 2000;
+/** One repair can call for another, as when a union's only member moves up. */
+const MOST_ROUNDS = 8;
+
+export interface Change {
+  path: string;
+  rule: string;
+  /** The constraint that the model no longer sees. Patchbay enforces it instead. */
+  lost?: string;
+}
+
+export interface RepairedSchema {
+  schema: JsonObject;
+  changes: Change[];
+  /** The arguments as the server expects them. */
+  toOriginal: (args: JsonObject) => JsonObject;
+}
+
+export function repairedName(name: string, api: ModelApi, isTaken: (name: string) => boolean): string {
+  const { maxLength } = NAME_RULES.find(({ target }) => target === api) ?? { maxLength: 64 };
+  return legalName(name, api === 'gemini' ? /^[^A-Za-z_]|[^\w.-]/gu : /[^\w-]/gu, maxLength, isTaken);
+}
+
+/** Recursion stays as a `$ref` where the API takes one, and is otherwise cut off. */
+function inlineReferences(root: JsonObject, api: ModelApi, note: (path: JsonPath, lost?: string) => void): JsonObject {
+  const reader = new SchemaReader(root);
+  let inlined = 0;
+  let kept = 0;
+  function inline(node: JsonObject, path: JsonPath, open: unknown[]): JsonObject {
+    if (typeof node.$ref !== 'string')
+      return mapSubschemas(node, (child, steps) => inline(child, [...path, ...steps], open));
+    const target = reader.resolve(node.$ref);
+    const siblings = without(node, ['$ref']);
+    if (isObject(target) && !open.includes(target) && inlined++ < MOST_INLINED) {
+      const overlaps = Object.keys(siblings).some(
+        (keyword) => keyword in target && !/^(?:title|description|default)$/.test(keyword),
+      );
+      note(path, overlaps ? 'keywords that the reference repeats' : undefined);
+      return inline({ ...without(target, ['$id', '$defs', 'definitions']), ...siblings }, path, [...open, target]);
+    }
+    if (api !== 'gemini') kept++;
+    else note(path, 'the recursive part');
+    return api === 'gemini' ? { ...siblings, type: reader.shape(node).types?.[0] ?? 'object' } : node;
+  }
+  const { $defs, definitions, ...body } = root;
+  const schema = inline(body, [], [root]);
+  return kept > 0
+    ? { ...schema, ...(isObject($defs) && { $defs }), ...(isObject(definitions) && { definitions }) }
+    : schema;
+}
+
+function applyRules(
+  root: JsonObject,
+  api: ModelApi,
+  note: (path: JsonPath, rule: string, lost?: string) => void,
+): JsonObject {
+  const rules = SCHEMA_RULES.filter(({ targets, repair }) => repair && api in targets);
+  const reader = new SchemaReader(root);
+  function repair(original: JsonObject, path: JsonPath): JsonObject {
+    let node = original;
+    const place = { path, reader };
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const rule = rules.find(({ check }) => [check(node, place) || []].flat().length > 0);
+      if (!rule?.repair) break;
+      const { schema, lost } = rule.repair(node, place);
+      note(path, rule.id, lost);
+      node = schema;
+    }
+    return mapSubschemas(node, (child, steps) => repair(child, [...path, ...steps]));
+  }
+  return repair(root, []);
+}
+
+export function repairInput(inputSchema: unknown, api: ModelApi): RepairedSchema {
+  const changes: Change[] = [];
+  const note = (path: JsonPath, rule: string, lost?: string): void =>
+    void changes.push({ path: formatPath(['inputSchema', ...path]), rule, lost });
+  const original = isObject(inputSchema) ? inputSchema : {};
+  if (original.type !== 'object') note([], 'definition');
+
+  let schema: JsonObject = { ...original, type: 'object' };
+  if (api !== 'openai') schema = inlineReferences(schema, api, (path, lost) => note(path, 'inline-ref', lost));
+  schema = applyRules(schema, api, note);
+  const renames = planRenames(schema, api);
+  if (renames.size === 0) return { schema, changes, toOriginal: (args) => args };
+
+  for (const name of renames.keys()) note(['properties', name], 'property-name');
+  const originals = new Map(Array.from(renames, ([name, legal]) => [legal, name]));
+  const reader = new SchemaReader(original);
+  const toOriginal = (args: JsonObject): JsonObject =>
+    withOriginalNames(args, [original], reader, originals) as JsonObject;
+  return { schema: withRenames(schema, renames), changes, toOriginal };
+}

@@ -1,0 +1,73 @@
+import type { JsonObject, JsonPath } from '../json/value.ts';
+import type { Tool } from '../mcp/types.ts';
+import type { SchemaReader } from '../schema/schema-reader.ts';
+
+/** How a rule is known. The vendor's docs or code make it an error; bug reports alone make it a warning. */
+export interface Evidence {
+  kind: 'documented' | 'reported';
+  source: string;
+  /** When the source was read. These rules move. */
+  asOf: string;
+}
+
+export const documented = (source: string, asOf = '2027-01'): Evidence => ({ kind: 'documented', source, asOf });
+export const reported = (source: string, asOf = '2027-01'): Evidence => ({ kind: 'reported', source, asOf });
+
+export const SOURCES = {
+  spec: documented('https://modelcontextprotocol.io/specification/2026-07-28/server/tools'),
+  anthropic: documented('https://platform.claude.com/docs/en/agents-and-tools/tool-use/define-tools'),
+  anthropicStrict: documented('https://platform.claude.com/docs/en/build-with-claude/structured-outputs/schema-rules'),
+  claudeCode: documented('https://code.claude.com/docs/en/mcp', '2026-08'),
+  openai: documented('https://github.com/openai/openai-node'),
+  openaiStrict: documented('https://developers.openai.com/api/docs/guides/structured-outputs#supported-schemas'),
+  codex: documented('https://github.com/openai/codex'),
+  gemini: documented('https://github.com/googleapis/js-genai', '2026-08'),
+  geminiCli: documented('https://github.com/google-gemini/gemini-cli'),
+  vscode: documented('https://github.com/microsoft/vscode-copilot-chat', '2026-03'),
+};
+
+export interface Rule {
+  id: string;
+  /** The targets that have this rule, each with its evidence. */
+  targets: Record<string, Evidence>;
+  fix: string;
+}
+
+/** Where a schema node stands. */
+export interface Place {
+  /** Empty at the root. */
+  path: JsonPath;
+  reader: SchemaReader;
+}
+
+/** What is wrong, and the steps from the node or tool to the spot. */
+export type Breach = { at: JsonPath; message: string };
+
+export interface Rewrite {
+  schema: JsonObject;
+  /** The constraint that the new schema no longer states. */
+  lost?: string;
+}
+
+/** A rule about each node of a tool's input schema. */
+export interface SchemaRule extends Rule {
+  check: (node: JsonObject, place: Place) => Breach[] | Breach | false;
+  /** Must leave a node that passes `check`. */
+  repair?: (node: JsonObject, place: Place) => Rewrite;
+}
+
+/** A rule about a whole tool. `entry` is the name under which the agent knows the server. */
+export interface ToolRule extends Rule {
+  check: (tool: Tool, entry: string) => Breach | false;
+}
+
+export function without(node: JsonObject, keywords: string[]): JsonObject {
+  return Object.fromEntries(Object.entries(node).filter(([keyword]) => !keywords.includes(keyword)));
+}
+
+/** One breach for each of these keywords that the node has. */
+export function forbidding(node: JsonObject, keywords: string[], why: string): Breach[] {
+  return keywords
+    .filter((keyword) => keyword in node)
+    .map((keyword) => ({ at: [keyword], message: `"${keyword}" ${why}` }));
+}

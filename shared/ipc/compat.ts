@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import type { IssueGroup, ToolChanges } from '../compat/report.ts';
+import { call, event } from './define.ts';
+
+const ofServer = z.object({ server: z.string() });
+
+export const compat = {
+  issues: call(ofServer.extend({ target: z.string().optional() })).returns<IssueGroup[]>(),
+  changes: call(ofServer).returns<ToolChanges | null>(),
+  acceptChanges: call(ofServer).returns(),
+  /** Comes shortly after each connection. */
+  toolsChanged: event<{ server: string; changes: ToolChanges | null }>(),
+};
