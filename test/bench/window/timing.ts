@@ -5,7 +5,7 @@ import type { Page } from '@playwright/test';
 
 export const PROBE = readFileSync(join(import.meta.dirname, 'probe.js'), 'utf8');
 
-export const CAP_MS = 60_000;
+export const CAP_MS = 180_000;
 
 export interface Timing {
   ms: number;

@@ -1,0 +1,47 @@
+import { chmodSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { findElectron } from '../../scripts/find-electron.ts';
+import { sandbox } from '../support/setup.ts';
+
+function installProgram(name: string, script = '') {
+  const path = sandbox.write(`bin/${name}`, `#!/bin/sh\n${script}\n`);
+  chmodSync(path, 0o755);
+  return path;
+}
+
+/** A machine whose PATH has only these programs, with no display and one library short. */
+function bareMachine(uid: number) {
+  const electron = installProgram('electron');
+  installProgram('ldd', 'echo "libnss3.so => not found"');
+  installProgram('apt-get', 'echo "$@" >> "$HOME/apt.log"');
+  sandbox.write('apt.log', '');
+  Object.assign(process.env, { PATH: dirname(electron), ELECTRON_OVERRIDE_DIST_PATH: dirname(electron), DISPLAY: '' });
+  vi.spyOn(process as { getuid(): number }, 'getuid').mockReturnValue(uid);
+  return electron;
+}
+
+afterEach(() => void vi.restoreAllMocks());
+
+test('an override that holds no Electron is named', async () => {
+  process.env.ELECTRON_OVERRIDE_DIST_PATH = sandbox.home;
+  await expect(findElectron()).rejects.toThrow('ELECTRON_OVERRIDE_DIST_PATH is set, but');
+});
+
+describe.runIf(process.platform === 'linux')('missing system packages', () => {
+  test.each([
+    ['a user', 1000, '', 'libgbm1 xvfb xauth'],
+    ['root at a desktop', 0, ':0', 'libgbm1'],
+  ])('are only named to %s', async (_who, uid, display, last) => {
+    bareMachine(uid);
+    process.env.DISPLAY = display;
+    await expect(findElectron()).rejects.toThrow(new RegExp(`libnss3.so.*\n  sudo apt-get install -y .*${last}$`));
+    expect(sandbox.read('apt.log')).toBe('');
+  });
+
+  test('are installed by root with no display', async () => {
+    const electron = bareMachine(0);
+    expect(await findElectron()).toBe(electron);
+    expect(sandbox.read('apt.log')).toMatch(/update\n.* install -y .*libnss3 .*xvfb xauth\n$/);
+  });
+});
