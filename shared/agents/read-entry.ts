@@ -14,7 +14,7 @@ export function valueAt(root: unknown, keys: string[]): unknown {
 
 /** The top-level keys whose meaning an export decides. Any other key of an entry is the user's. */
 export function mappedKeys({ keys, variableKeys }: Agent): string[] {
-  const { startupTimeoutMs: _startup, idleTimeoutMs: _idle, oauth: _oauth, ...ours } = SPELLINGS;
+  const { startupTimeoutMs: _startup, idleTimeoutMs: _idle, callTimeoutMs: _call, oauth: _oauth, ...ours } = SPELLINGS;
   const own: string[] = Object.values({ ...keys }).concat(Object.values({ ...variableKeys }));
   return [...Object.values(ours).flat(), ...own.map((key) => key.split('.')[0] as string)];
 }

@@ -53,6 +53,7 @@ export async function runImport(
 ): Promise<void> {
   if (given === undefined) return listAgents(options);
   const source = await sourceOf(given);
+  if ('file' in source && (await (await import('../import-package.ts')).importPackage(source.file, options))) return;
   const workspace = await Workspace.open(configPath(options.config));
   const plan = await planImport(workspace, await readSource(source));
   show(previewOf(plan), options.json);

@@ -14,6 +14,8 @@ export function registerAgents(program: Command): void {
       'an agent, a file, an install link, or - for text on stdin; without one, lists the agents found',
     )
     .option('--write', 'add the new servers to the workspace, and their secrets to the secret store')
+    .option('--set <NAME=VALUE>', 'a setting of a server.json or a bundle (repeatable)', repeated)
+    .option('--via <kind>', 'which package or remote of a server.json: npm, pypi, docker, nuget or remote')
     .addHelpText(
       'after',
       `\nAgents:\n  ${AGENT_IDS}\n${examples('patchbay import claude-desktop', 'patchbay import .vscode/mcp.json --write')}`,

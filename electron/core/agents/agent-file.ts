@@ -98,6 +98,9 @@ export class AgentFile {
   /** An entry that is there is edited key by key, so that the comments in it stay. */
   private editsFor(changes: Changes): Edit[] {
     const names = entriesIn(this.agent, valueAt(this.document, this.root)).map(([name]) => name);
+    // One edit for a first export, as each edit reads the text again.
+    if (names.length === 0 && [...changes.values()].every(Boolean))
+      return [{ path: this.root, value: this.agent.isList ? [...changes.values()] : Object.fromEntries(changes) }];
     return [...changes].flatMap(([name, entry]): Edit[] => {
       const old = this.entries.get(name);
       if (old === undefined && !entry) return [];

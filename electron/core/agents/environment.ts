@@ -2,6 +2,7 @@
 import { delimiter } from 'node:path';
 import type { Agent } from '../../../shared/agents/agent.ts';
 import { loginShellEnv, startedFromTerminal } from '../client/login-shell.ts';
+import type { Target } from './target.ts';
 
 export type Environment = Record<string, string>;
 
@@ -24,10 +25,10 @@ const SDK_VARIABLES = WINDOWS
   : ['HOME', 'LOGNAME', 'SHELL', 'TERM', 'USER'];
 
 /** What the agent expands variables from. */
-export async function agentEnvironment({ launch }: Agent): Promise<Environment> {
+export async function agentEnvironment({ agent: { launch }, project }: Target): Promise<Environment> {
   const env = startedFromTerminal() ? process.env : await loginShellEnv();
-  // Windows gives desktop apps the user's whole PATH.
-  const PATH = launch.path === 'desktop' && !WINDOWS ? DESKTOP_PATH : (env.PATH ?? '');
+  // Windows gives desktop apps the user's whole PATH, and so do editors, which ask the shell when they open a project.
+  const PATH = launch.path === 'desktop' && !WINDOWS && !project ? DESKTOP_PATH : (env.PATH ?? '');
   const { ELECTRON_RUN_AS_NODE: _ours, Path: _path, ...others } = env as Environment;
   return { ...others, PATH };
 }

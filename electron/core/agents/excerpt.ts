@@ -40,7 +40,8 @@ export function excerptOf(file: AgentFile, after: string): { before: string; aft
     .slice(0, CONTEXT_LINES)
     .join('\n');
   const padding = before.slice(0, head - lead.length).replace(/[^\n]+/g, '');
-  const linesOf = (text: string): string[] => (lead + text.slice(head, text.length - tail) + trail).split(/\r?\n/);
+  const linesOf = (text: string): string[] =>
+    (lead + text.slice(head, text.length - tail) + trail).replace(/\r?\n$/, '').split(/\r?\n/);
   const secrets = [...file.entries.values()].flatMap((entry) => {
     const config = serverIn(file.agent, entry);
     return config ? findSecrets(config).map(({ value }) => value) : [];

@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import type { Agent } from '../../../shared/agents/agent.ts';
 import { AGENTS, agentNamed, dialectOf } from '../../../shared/agents/agents.ts';
-import { keysLeftBehind, readAsWritten, valueAt } from '../../../shared/agents/read-entry.ts';
+import { keysLeftBehind, readAsWritten, readEntry, valueAt } from '../../../shared/agents/read-entry.ts';
 import { looksLikeEntry } from '../../../shared/config/entry.ts';
 import { parsePaste } from '../../../shared/config/paste.ts';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
-import { mapTexts, secretReference } from '../../../shared/config/variables.ts';
+import { mapTexts, referencesIn, secretReference, textsOf } from '../../../shared/config/variables.ts';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import { readTextFile } from '../config/text-file.ts';
@@ -63,6 +63,9 @@ function readServer({ agent, document }: AgentFile, name: string, written: unkno
   try {
     const notes: string[] = [];
     const config = translateInputs(readAsWritten(agent, written), document, notes);
+    const plain = textsOf(readEntry(agent, written, () => 'http://host')).flatMap(({ text }) => referencesIn(text));
+    for (const { kind, text } of agent.isNeutral ? [] : plain)
+      if (kind === 'variable') notes.push(`Patchbay fills in ${text}, which ${agent.name} leaves as it is.`);
     const left = keysLeftBehind(agent, written as JsonObject, config);
     if (left.length > 0) notes.push(`Not carried over: ${left.join(', ')}.`);
     const off = agent.disabledList && valueAt(settings, agent.disabledList.split('.'));
@@ -76,7 +79,7 @@ function readServer({ agent, document }: AgentFile, name: string, written: unkno
   }
 }
 
-export function serversInFile(file: AgentFile, folder?: string): FoundServer[] {
+function serversInFile(file: AgentFile, folder?: string): FoundServer[] {
   const { agent, document, entries, path } = file;
   const own = Array.from(entries, ([name, written]) => ({
     ...readServer(file, name, written, document),
@@ -125,7 +128,10 @@ async function readFile(given: string): Promise<Found> {
     text,
   );
   const folder = owner ? projectOf(owner, path) : dirname(path);
-  return { servers: serversInFile(file, folder), notes: [] };
+  return {
+    servers: serversInFile(file, folder),
+    notes: file.document.toolsets ? ['Its toolsets are not imported.'] : [],
+  };
 }
 
 /** One unreadable file does not hide the servers of the others. */

@@ -63,7 +63,7 @@ async function directEntry(
   const entry = writeEntry(agent, key, config);
   const variables = variablesOf(anchored(source, dirname(workspace.path)));
   const { mangles, advice } = agent.variables ?? {};
-  const env = mangles && variables.length > 0 ? await agentEnvironment(agent) : {};
+  const env = mangles && variables.length > 0 ? await agentEnvironment(target) : {};
   const mangled = variables.find((name) => mangles?.test(env[name] ?? ''));
   if (mangled) throw new Inexpressible(`${agent.name} would alter the value of ${mangled}`);
   if (advice && variables.length > 0) notes.push(advice);

@@ -96,11 +96,7 @@ async function interpreterOf(executable: string): Promise<string | undefined> {
 }
 
 /** The command as a full path, and a PATH if the agent's would not lead to its interpreter, as npx needs node. */
-async function withFullCommand(
-  config: StdioServerConfig,
-  { agent }: Target,
-  notes: string[],
-): Promise<StdioServerConfig> {
+async function withFullCommand(config: StdioServerConfig, target: Target, notes: string[]): Promise<StdioServerConfig> {
   if (config.command.includes('${') || Object.hasOwn(config.env, 'PATH')) return config;
   const launch = await prepareLaunch({ ...config, cwd: undefined }).catch(() => undefined);
   if (!launch) {
@@ -112,7 +108,7 @@ async function withFullCommand(
   if (/\.(?:cmd|bat)$/i.test(executable))
     return { ...config, command: 'cmd', args: ['/d', '/c', 'call', executable, ...config.args] };
   const interpreter = await interpreterOf(executable);
-  const { PATH } = await agentEnvironment(agent);
+  const { PATH } = await agentEnvironment(target);
   const find = (path?: string): string | null =>
     interpreter ? which.sync(interpreter, { path, nothrow: true }) : null;
   const ours = find(env.PATH);

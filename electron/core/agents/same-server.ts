@@ -1,6 +1,6 @@
 /** Recognises a server however an agent, or an export, has spelled it. */
 import { existsSync } from 'node:fs';
-import { basename, isAbsolute, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
 import { mapTexts, referencesIn, textsOf } from '../../../shared/config/variables.ts';
 import { secretStore } from '../config/secret-store.ts';
@@ -28,6 +28,13 @@ export async function identityOf(written: ServerConfig, folder: string): Promise
   );
   if (config.type !== 'stdio') return JSON.stringify([config.url, sorted(config.headers)]);
   const { PATH: _path, ...env } = config.env;
+  // Windows wraps a batch file, such as npx, in the shell.
+  const wrapper =
+    /^cmd (?:\/d )?\/c (?:call )?/
+      .exec([config.command, ...config.args].join(' '))?.[0]
+      .trim()
+      .split(' ') ?? [];
+  const [program = '', ...args] = [config.command, ...config.args].slice(wrapper.length);
   const start = config.cwd ?? folder;
   const place = (word: string): string => {
     const operand = operandOf(word);
@@ -35,14 +42,14 @@ export async function identityOf(written: ServerConfig, folder: string): Promise
     const isPath = /^\.{1,2}[\\/]/.test(operand) || (/[\\/.]/.test(operand) && existsSync(path));
     return isPath ? word.slice(0, -operand.length) + path : word;
   };
-  const isInstalled = !isAbsolute(config.command) || /[\\/](?:s?bin|shims)[\\/][^\\/]+$/.test(config.command);
-  const command = isInstalled && !config.command.startsWith(folder) ? basename(config.command) : config.command;
+  const isInstalled = /[\\/](?:s?bin|shims|nodejs)[\\/][^\\/]+$/.test(program) && !program.startsWith(folder);
+  const command = isInstalled ? basename(program).replace(/\.(?:cmd|exe)$/i, '') : program;
   const cwd = written.type === 'stdio' && written.cwd && start !== folder ? start : undefined;
   return JSON.stringify([
     command,
     config.envFile,
     cwd,
-    config.args.map(place),
+    args.map(place),
     sorted(env).map(([name, value]) => [name, place(value)]),
   ]);
 }

@@ -107,8 +107,7 @@ async function explain(
     fix: redactor.text(fix),
   }));
   const { http, stage } = evidenceOf(failure);
-  const bridgeHelps =
-    !planned.bridged && (stage === 'authorize' || stage === 'list' || NOT_STREAMABLE.includes(http?.status ?? 0));
+  const bridgeHelps = !planned.bridged && (stage === 'authorize' || NOT_STREAMABLE.includes(http?.status ?? 0));
   return { status: 'fails', message: redactor.text(failure.message), findings, ...(bridgeHelps && { bridgeHelps }) };
 }
 
@@ -127,7 +126,7 @@ async function verifyEntry(
   signal?: AbortSignal,
 ): Promise<Verdict> {
   const { agent } = target;
-  const env = await agentEnvironment(agent);
+  const env = await agentEnvironment(target);
   let config: ServerConfig | undefined;
   try {
     config = await readBack(workspace, target, planned, env);

@@ -65,9 +65,11 @@ function Outcome({ verdict, agent }: { verdict: Verdict; agent: string }): React
           {message} <span className="text-muted">{fix}</span>
         </p>
       ))}
-      <details>
+      <details open>
         <summary className="w-fit text-muted text-sm">Evidence</summary>
-        <pre className="mt-1 whitespace-pre-wrap rounded-md bg-sunken p-2 font-mono text-sm">{verdict.message}</pre>
+        <pre className="mt-1 whitespace-pre-wrap text-muted rounded-md bg-sunken p-2 font-mono text-sm">
+          {verdict.message}
+        </pre>
       </details>
     </div>
   );

@@ -132,7 +132,9 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
   const onRemove = (key: string): void => change({ remove: toggled(choices.remove, key) });
   const write = async (): Promise<void> => {
     const id = await invoke('agents.write', { choices, revision: view.revision }).finally(refreshAgents);
-    change({ remove: [], bridge: [] });
+    // What was just removed is not offered for writing again.
+    const ticks = Object.fromEntries(view.entries.map((entry) => [idOf(entry), entry.chosen]));
+    change({ ticks, remove: [], bridge: [] });
     announceWrite(`Written to ${view.name}. ${view.restart}`, id);
   };
   const verifyAndWrite = async (): Promise<void> => {
@@ -163,15 +165,7 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
               isRemoved={choices.remove.includes(entry.key)}
               onTick={(isTicked) => change({ ticks: { ...choices.ticks, [idOf(entry)]: isTicked } })}
               onBridge={() => change({ bridge: toggled(choices.bridge, entry.name) })}
-              onRemove={() =>
-                change({
-                  remove: toggled(choices.remove, entry.key),
-                  ticks: {
-                    ...choices.ticks,
-                    [idOf(entry)]: choices.remove.includes(entry.key) && entry.state === 'synced',
-                  },
-                })
-              }
+              onRemove={() => onRemove(entry.key)}
               onFixed={() => verification.forget(idOf(entry))}
             />
           ))}

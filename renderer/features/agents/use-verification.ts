@@ -21,6 +21,7 @@ export function useVerification(): Verification {
   const [verdicts, setVerdicts] = useState<Verification['verdicts']>({});
   const [isRunning, setRunning] = useState(false);
   useIpcEvent('agents.verdict', ({ id, verdict }) => setVerdicts((known) => ({ ...known, [id]: verdict })));
+  useIpcEvent('servers.workspaceChanged', () => setVerdicts({}));
   useEffect(() => cancel, []);
   const run = async (choices: Choices, onlyChanges: boolean): Promise<boolean> => {
     setRunning(true);

@@ -13,6 +13,7 @@ import { Empty, Loading, Notice } from '../../components/states.tsx';
 import { attempt } from '../../components/toast.tsx';
 import { invoke, useIpcQuery } from '../../ipc.ts';
 import { announceWrite, useSurvey } from '../agents/queries.ts';
+import { PackageDialog } from '../registry/package-dialog.tsx';
 import { Group, Row } from '../sidebar/rows.tsx';
 
 type Source = CallInput<'agents.previewImport'>;
@@ -53,8 +54,10 @@ export function ImportDialog({ path, onClose }: { path?: string; onClose: () => 
   const source = picked ?? (fullest ? { agent: fullest.id, project: survey?.project } : { text: '' });
   const text = 'text' in source ? source.text : undefined;
   const isBlank = text?.trim() === '';
+  const file = 'file' in source ? source.file : '';
+  const isPackage = useIpcQuery('registry.isPackage', { path: file }, { enabled: Boolean(file), gcTime: 0 });
   const preview = useIpcQuery('agents.previewImport', source, {
-    enabled: !isBlank,
+    enabled: !isBlank && !isPackage.isLoading && !isPackage.data,
     gcTime: 0,
     placeholderData: keepPreviousData,
   });
@@ -68,8 +71,8 @@ export function ImportDialog({ path, onClose }: { path?: string; onClose: () => 
     setUnticked([]);
   };
   const chooseFile = async (): Promise<void> => {
-    const file = await invoke('agents.choose', { kind: 'file' });
-    if (file) pick({ file });
+    const chosen = await invoke('agents.choose', { kind: 'file' });
+    if (chosen) pick({ file: chosen });
   };
   const write = async (): Promise<void> => {
     announceWrite(`Imported ${plural(names.length, 'server')}.`, await invoke('agents.import', { source, names }));
@@ -79,12 +82,17 @@ export function ImportDialog({ path, onClose }: { path?: string; onClose: () => 
     <>
       <p className="flex-1 text-muted">Importing starts nothing, and leaves the source as it is.</p>
       <Button onClick={onClose}>Cancel</Button>
-      <Button variant="primary" disabled={names.length === 0 || preview.isFetching} onClick={() => attempt(write())}>
+      <Button
+        variant="primary"
+        disabled={names.length === 0 || preview.isFetching || preview.isPlaceholderData}
+        onClick={() => attempt(write())}
+      >
         {names.length > 0 ? `Import ${plural(names.length, 'server')}` : 'Import'}
       </Button>
     </>
   );
 
+  if (isPackage.data) return <PackageDialog path={file} onClose={onClose} />;
   return (
     <Dialog title="Import servers" size="large" flush footer={footer} onClose={onClose}>
       <div className="flex min-h-0 flex-1">

@@ -93,21 +93,25 @@ function remove(text: string, path: JsonPath): string {
   }, text);
 }
 
+/** They follow the root's other tables, if it has any. */
+function addTables(text: string, root: string, tables: JsonObject): string {
+  const at = statementsOf(text).findLast(({ table }) => table[0] === root)?.end ?? text.length;
+  const lines = Object.entries(tables)
+    .map(([name, table]) => [`[${keyText([root, name])}]`, ...pairs(table as JsonObject), ''].join('\n'))
+    .join('\n');
+  return insertLines(text, at, /[^\uFEFF]/.test(text) ? `\n${lines}` : lines);
+}
+
 /** `path` is that of an entry, `[root, name]`, or of one of its keys. */
 function set(original: string, path: JsonPath, value: unknown): string {
   const own = statementsOf(original).find((statement) => isSame(statement.path, path))?.value;
   if (own) return original.slice(0, own.start) + inline(value) + original.slice(own.end);
   const text = remove(original, path);
-  const statements = statementsOf(text);
-  if (path.length > 2) {
-    const parent = path.slice(0, -1);
-    const last = statements.findLast((it) => startsWith(it.path, parent) && it.table.length <= parent.length);
-    if (last) return insertLines(text, last.end, `${keyText(path.slice(last.table.length))} = ${inline(value)}\n`);
-    return insertLines(text, text.length, `\n[${keyText(parent)}]\n${keyText(path.slice(-1))} = ${inline(value)}\n`);
-  }
-  const at = statements.findLast(({ table }) => table[0] === path[0])?.end ?? text.length;
-  const lines = [`[${keyText(path)}]`, ...pairs(value as JsonObject), ''].join('\n');
-  return insertLines(text, at, /[^\uFEFF]/.test(text) ? `\n${lines}` : lines);
+  if (path.length === 2) return addTables(text, path[0] as string, { [path[1] as string]: value });
+  const parent = path.slice(0, -1);
+  const last = statementsOf(text).findLast((it) => startsWith(it.path, parent) && it.table.length <= parent.length);
+  if (last) return insertLines(text, last.end, `${keyText(path.slice(last.table.length))} = ${inline(value)}\n`);
+  return insertLines(text, text.length, `\n[${keyText(parent)}]\n${keyText(path.slice(-1))} = ${inline(value)}\n`);
 }
 
 function parse(text: string): JsonObject {
@@ -120,8 +124,15 @@ function parse(text: string): JsonObject {
   }
 }
 
-/** An inline table cannot be added to from outside, so one that holds the edit's place is written again. */
+/**
+ * An edit of the root itself gives the first entries to one that has none. An inline table cannot be added to from
+ * outside, so one that holds the edit's place is written again.
+ */
 function apply(text: string, { path, value }: Edit): string {
+  if (path.length === 1) {
+    const isInline = statementsOf(text).some((it) => it.value && isSame(it.path, path));
+    return addTables(isInline ? remove(text, path) : text, path[0] as string, value as JsonObject);
+  }
   const holder = statementsOf(text).find((it) => it.value && it.path.length < path.length && startsWith(path, it.path));
   if (!holder?.value) return value === undefined ? remove(text, path) : set(text, path, value);
   const { start, end } = holder.value;
@@ -131,12 +142,11 @@ function apply(text: string, { path, value }: Edit): string {
     const members = { ...(old as JsonObject), [key]: changed((old as JsonObject | undefined)?.[key], rest) };
     return Object.fromEntries(Object.entries(members).filter(([, member]) => member !== undefined));
   };
-  if (holder.path.length === 1 && Object.keys(table as JsonObject).length > 0)
+  if (holder.path.length === 1)
     throw new PatchbayError(
       'config',
       `Its servers are one inline table. Give each a [${keyText(holder.path)}.NAME] table first.`,
     );
-  if (holder.path.length === 1) return set(remove(text, holder.path), path, value);
   return text.slice(0, start) + inline(changed(table, path.slice(holder.path.length))) + text.slice(end);
 }
 
