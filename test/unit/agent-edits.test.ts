@@ -167,6 +167,8 @@ test('an edit that would reach another entry through an anchor is refused', asyn
 test.each([
   ['codex', 'a = 1\ntoken = "canary\n', 'Invalid TOML on line 2'],
   ['goose', 'a: 1\ntoken: "canary" x\n', 'Invalid YAML on line 2'],
+  ['codex', 'token =\u00a0"canary"\n', 'an invisible character'],
+  ['goose', '```yaml\na: canary\n```', 'remove the ``` lines'],
   ['cursor', '{\n"token": "canary" "b"}', 'Invalid JSON on line 2'],
   ['continue', 'mcpServers:\n  canary: {}\n', 'must be a list of servers'],
 ])('%s: an unusable file is refused without being quoted', async (agent, broken, message) => {

@@ -1,9 +1,11 @@
 import { type Command, Option } from 'commander';
+import { AGENTS } from '../../../shared/agents/agents.ts';
 import { examples, globalOptions, repeated } from '../options.ts';
 import { note, printJson } from '../output.ts';
 
-const AGENT_IDS =
-  'json, claude-desktop, claude-code, cursor, vscode, windsurf, zed, codex, gemini, cline, roo,\n  continue, goose, opencode, copilot, kiro, lmstudio, fastmcp';
+const AGENT_IDS = AGENTS.map(({ id }) => id)
+  .join(', ')
+  .replace(/(.{60,76},) /g, '$1\n  ');
 
 export function registerAgents(program: Command): void {
   program

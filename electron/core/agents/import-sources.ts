@@ -161,7 +161,7 @@ async function readAgent(agent: Agent, project?: string): Promise<Found> {
 async function readText(text: string): Promise<Found> {
   const agent = guessAgent(text);
   if (agent.syntax !== 'json') {
-    const body = /^```.*\n([\s\S]*?)^```/m.exec(text)?.[1] ?? text;
+    const body = /^```[^\n]*\n([\s\S]*?)^```/m.exec(text)?.[1] ?? text;
     return {
       servers: serversInFile(await AgentFile.of(agent, 'the pasted text', body)).map(
         ({ file: _file, ...server }) => server,

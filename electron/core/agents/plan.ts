@@ -4,12 +4,13 @@ import type { Agent } from '../../../shared/agents/agent.ts';
 import { type Item, idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
 import { Inexpressible, legalNames, writeEntry } from '../../../shared/agents/write-entry.ts';
 import { findSecrets } from '../../../shared/config/secrets.ts';
-import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import type { RemoteServerConfig, ServerConfig } from '../../../shared/config/server-config.ts';
 import { referencesIn, textsOf } from '../../../shared/config/variables.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import { suggestNames } from '../../../shared/near-names.ts';
 import { profileEnv } from '../client/login-shell.ts';
+import { isSignedIn } from '../client/oauth/sign-in-store.ts';
 import type { Workspace } from '../config/workspace.ts';
 import { bridgedItem, bridgeTo } from './bridge.ts';
 import { agentEnvironment } from './environment.ts';
@@ -46,14 +47,22 @@ export function variablesOf(config: ServerConfig): string[] {
   ];
 }
 
+async function hasSignIn(workspace: Workspace, name: string): Promise<boolean> {
+  if (workspace.server(name).type === 'stdio') return false;
+  // A server whose variables are unset cannot have been signed in to.
+  const resolved = await workspace.resolve(name).catch(() => undefined);
+  return resolved !== undefined && isSignedIn(resolved.config as RemoteServerConfig);
+}
+
 async function directEntry(
   workspace: Workspace,
   target: Target,
   key: string,
-  source: ServerConfig,
+  name: string,
   options: PlanOptions,
 ): Promise<Draft> {
   const { agent } = target;
+  const source = workspace.server(name);
   const [literal] = findSecrets(source);
   if (literal && !options.includeSecrets)
     throw new Inexpressible(`its ${literal.label} is a secret, and stays out of the file`);
@@ -66,6 +75,10 @@ async function directEntry(
   const env = mangles && variables.length > 0 ? await agentEnvironment(target) : {};
   const mangled = variables.find((name) => mangles?.test(env[name] ?? ''));
   if (mangled) throw new Inexpressible(`${agent.name} would alter the value of ${mangled}`);
+  if (await hasSignIn(workspace, name)) {
+    if (!agent.signsIn) throw new Inexpressible(`it needs a sign-in, which ${agent.name} is not known to offer`);
+    notes.push(`${agent.name} will ask you to sign in, as it does not share Patchbay's sign-in.`);
+  }
   if (advice && variables.length > 0) notes.push(advice);
   if (source.roots) notes.push(`Its roots are not carried over: ${agent.name} gives a server its own.`);
   return { entry, bridged: false, notes };
@@ -108,7 +121,7 @@ async function draftServer(
     return { ...draft, notes: [`Served through Patchbay${reason}.`, ...draft.notes] };
   };
   try {
-    const direct = await directEntry(workspace, target, key, source, options);
+    const direct = await directEntry(workspace, target, key, item.name, options);
     const there = serverIn(agent, file.entries.get(key));
     const wasBridged = there && bridgedItem(there)?.name === item.name && !options.includeSecrets;
     return wasBridged || options.bridge?.includes(item.name) ? viaPatchbay('') : direct;

@@ -7,6 +7,7 @@ import which from 'which';
 import type { ServerConfig, StdioServerConfig } from '../../../shared/config/server-config.ts';
 import { mapTexts } from '../../../shared/config/variables.ts';
 import { prepareLaunch } from '../client/launch.ts';
+import { builtIn } from '../config/resolve.ts';
 import { agentEnvironment } from './environment.ts';
 import type { Target } from './target.ts';
 
@@ -20,7 +21,6 @@ const PROJECT_FILES: [command: RegExp, files: string[]][] = [
   [/^(?:cargo|go|make|mvn|gradle)$/, ['Cargo.toml', 'go.mod', 'Makefile', 'pom.xml', 'build.gradle']],
 ];
 
-const FOLDER_REFERENCE = /\$\{(?:env:)?(workspaceFolder|workspaceFolderBasename|userHome|pathSeparator|\/)\}/g;
 const DOTTED = /(?:^|[\s=:])\.{1,2}(?:$|[\\/:\s])/;
 
 const programOf = (command: string): string => basename(command).replace(/\.(?:exe|cmd)$/i, '');
@@ -30,13 +30,11 @@ export const operandOf = (word: string): string => word.replace(/^--?[\w-]+=/, '
 
 /** With the folders that only Patchbay knows, and `~`, written out. */
 function withFoldersFilled(config: ServerConfig, folder: string): ServerConfig {
-  const values: Record<string, string> = {
-    workspaceFolder: folder,
-    workspaceFolderBasename: basename(folder),
-    userHome: homedir(),
-  };
   return mapTexts(config, (text, [field]) => {
-    const filled = text.replace(FOLDER_REFERENCE, (_, name: string) => values[name] ?? sep);
+    const filled = text.replace(
+      /\$\{(?:env:)?([\w/]+)\}/g,
+      (reference, name: string) => builtIn(name, folder) ?? reference,
+    );
     return field === 'headers' || field === 'oauth' ? filled : filled.replace(/^~(?=$|[\\/])/, homedir);
   });
 }

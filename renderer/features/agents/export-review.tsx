@@ -133,7 +133,9 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
   const write = async (): Promise<void> => {
     const id = await invoke('agents.write', { choices, revision: view.revision }).finally(refreshAgents);
     // What was just removed is not offered for writing again.
-    const ticks = Object.fromEntries(view.entries.map((entry) => [idOf(entry), entry.chosen]));
+    const ticks = Object.fromEntries(
+      view.entries.filter((entry) => !entry.chosen).map((entry) => [idOf(entry), false]),
+    );
     change({ ticks, remove: [], bridge: [] });
     announceWrite(`Written to ${view.name}. ${view.restart}`, id);
   };

@@ -1,4 +1,5 @@
-/** Whole-line edits, which is how TOML and YAML are changed. */
+/** What TOML and YAML have in common: they are changed, and go wrong, line by line. */
+import { PatchbayError } from '../../../../shared/errors.ts';
 
 export const newlineOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
@@ -16,4 +17,18 @@ export function insertLines(text: string, at: number, lines: string): string {
   const before = text.slice(0, at);
   const isOpen = !/^\uFEFF?$/.test(before) && !before.endsWith('\n');
   return before + (isOpen ? `\n${lines}` : lines).replaceAll('\n', newlineOf(text)) + text.slice(at);
+}
+
+/** What copying from a web page or an old editor leaves, and a parser's own message would not name. */
+const ACCIDENTS: [RegExp, string][] = [
+  [/^\s*```/, 'remove the ``` lines around it'],
+  [/\r./, 'its lines end in a bare CR. Save it with LF or CRLF'],
+  [/[\u00a0\u200b]/, 'an invisible character must be a plain space'],
+  [/[“”]/, 'curly quotes must be straight ones (")'],
+];
+
+export function syntaxError(language: string, text: string, line: number, reason: string): PatchbayError {
+  const source = text.split('\n')[line - 1] ?? '';
+  const cause = ACCIDENTS.find(([pattern]) => pattern.test(source))?.[1] ?? reason;
+  return new PatchbayError('config', `Invalid ${language} on line ${line}: ${cause}.`);
 }

@@ -1,7 +1,7 @@
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { PatchbayError } from '../../../../shared/errors.ts';
 import { isObject, type JsonObject, type JsonPath } from '../../../../shared/json/value.ts';
-import { insertLines, lineEnd, lineStart } from './lines.ts';
+import { insertLines, lineEnd, lineStart, syntaxError } from './lines.ts';
 import type { Edit, Syntax } from './syntax.ts';
 
 /** A table's header or a key with its value, as whole lines. */
@@ -120,7 +120,7 @@ function parse(text: string): JsonObject {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const reason = (error.message.split('\n')[0] as string).replace('Invalid TOML document: ', '');
-    throw new PatchbayError('config', `Invalid TOML on line ${error.line}: ${reason}.`);
+    throw syntaxError('TOML', text, error.line, reason);
   }
 }
 

@@ -11,10 +11,9 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { PatchbayError } from '../../../../shared/errors.ts';
 import { stringifyJson } from '../../../../shared/json/exact.ts';
 import type { JsonPath } from '../../../../shared/json/value.ts';
-import { insertLines, lineEnd, lineStart, newlineOf } from './lines.ts';
+import { insertLines, lineEnd, lineStart, newlineOf, syntaxError } from './lines.ts';
 import type { Edit, Syntax } from './syntax.ts';
 
 type Key = JsonPath[number];
@@ -51,7 +50,7 @@ function read(text: string): Document {
   const [error] = document.errors;
   if (!error) return document;
   const line = text.slice(0, error.pos[0]).split('\n').length;
-  throw new PatchbayError('config', `Invalid YAML on line ${line}: ${error.code.toLowerCase().replaceAll('_', ' ')}.`);
+  throw syntaxError('YAML', text, line, error.code.toLowerCase().replaceAll('_', ' '));
 }
 
 /** Where the last of a node's own text ends. A block's range also covers the comments that follow it. */
