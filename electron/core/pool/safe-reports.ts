@@ -5,6 +5,7 @@ import type { Finding } from '../../../shared/doctor/finding.ts';
 import { PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import type { ConnectionEvidence, ConnectionInfo, LaunchDetails } from '../../../shared/mcp/connection.ts';
+import { headingOf } from '../client/failure.ts';
 import { Redactor } from '../traffic/redactor.ts';
 
 /** Inherited variables are no known secrets, but a proxy's URL may hold a password. */
@@ -35,7 +36,7 @@ export function safeError(error: unknown, secrets: KnownSecret[]): PatchbayError
 export function withFinding(error: PatchbayError, [finding]: Finding[]): PatchbayError {
   if (!finding) return error;
   const lines = [
-    `Could not connect (stage: ${finding.stage}). ${finding.message}`,
+    `${headingOf(finding.stage)} ${finding.message}`,
     ...error.message.split('\n').slice(1),
     `Fix: ${finding.fix} [${finding.code}]`,
   ];
