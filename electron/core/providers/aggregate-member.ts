@@ -15,8 +15,8 @@ export class Member {
   /** Its last good lists. They keep its names reserved while it is slow or failing. */
   readonly #known: { [Kind in ListKind]?: readonly Components[Kind][] } = {};
   readonly #failed = new Set<ListKind>();
-  /** Set while an answer is past its deadline, so that nobody waits for this member twice. */
-  #overdue = 0;
+  /** The work that is past its deadline, and what it is for, so that nobody waits for this member twice. */
+  readonly #overdue = new Map<Promise<unknown>, ListKind | 'start'>();
   /** The lists that were given out in place of a late answer. */
   readonly #offeredLate = new Map<ListKind, string | undefined>();
   #started?: Promise<Teardown>;
@@ -29,7 +29,7 @@ export class Member {
 
   async start(): Promise<void> {
     this.#started = this.provider.start();
-    await this.#inTime(this.#started).catch((error: unknown) => this.#reportFailure(error));
+    await this.#inTime('start', this.#started).catch((error: unknown) => this.#reportFailure(error));
   }
 
   async stop(): Promise<void> {
@@ -41,12 +41,12 @@ export class Member {
     );
     const reported = stopped?.catch((error: unknown) => this.#reportFailure(error));
     // One that is still starting is torn down when it gets there.
-    if (this.#overdue === 0) await reported;
+    if (![...this.#overdue.values()].includes('start')) await reported;
   }
 
   /** Its list, and whether that can be offered: it cannot when it is only remembered from before a failure. */
   async list<Kind extends ListKind>(kind: Kind): Promise<{ items: readonly Components[Kind][]; failed: boolean }> {
-    if (this.#overdue === 0) {
+    if (!this.#isOverdue(kind)) {
       const listing = this.#whenStarted(() => this.provider.listAll(kind)).then(
         (items) => {
           (this.#known[kind] as unknown) = items;
@@ -57,9 +57,9 @@ export class Member {
           this.#reportFailure(error);
         },
       );
-      await this.#inTime(listing);
+      await this.#inTime(kind, listing);
     }
-    if (this.#overdue > 0) this.#offeredLate.set(kind, this.#fingerprint(kind));
+    if (this.#isOverdue(kind)) this.#offeredLate.set(kind, this.#fingerprint(kind));
     return { items: this.#known[kind] ?? [], failed: this.#failed.has(kind) };
   }
 
@@ -75,7 +75,7 @@ export class Member {
       if (!found) return undefined;
       return !found.hidden || (await this.provider.get(kind, key)) ? 'visible' : 'hidden';
     };
-    const outcome = this.#overdue > 0 ? LATE : await this.#inTime(probing());
+    const outcome = this.#isOverdue(kind) ? LATE : await this.#inTime(kind, probing());
     if (outcome === LATE) throw new PatchbayError('timeout', this.#lateMessage());
     return outcome;
   }
@@ -84,25 +84,32 @@ export class Member {
     return this.#started ? this.#started.then(work) : work();
   }
 
-  async #inTime<Value>(work: Promise<Value>): Promise<Value | typeof LATE> {
+  /** A member that has answered before may be stuck on just one kind. */
+  #isOverdue(kind: ListKind): boolean {
+    const hasAnswered = Object.keys(this.#known).length > 0;
+    return [...this.#overdue.values()].some((late) => late === kind || !hasAnswered);
+  }
+
+  async #inTime<Value>(purpose: ListKind | 'start', work: Promise<Value>): Promise<Value | typeof LATE> {
     const answered = await within(
       this.deadlineMs,
       work.then((value) => ({ value })),
     );
     if (answered) return answered.value;
-    this.#overdue++;
+    this.#overdue.set(work, purpose);
     this.report({ code: 'slow', message: this.#lateMessage() });
-    void Promise.allSettled([work]).then(() => this.#caughtUp());
+    void Promise.allSettled([work]).then(() => this.#caughtUp(work));
     return LATE;
   }
 
-  #caughtUp(): void {
-    if (--this.#overdue > 0) return;
+  #caughtUp(work: Promise<unknown>): void {
+    this.#overdue.delete(work);
     // Only a list that differs is announced: a member that is always late would otherwise be listed for ever.
     for (const [kind, offered] of this.#offeredLate) {
+      if (this.#isOverdue(kind)) continue;
+      this.#offeredLate.delete(kind);
       if (!offered || offered !== this.#fingerprint(kind)) this.provider.emit('listChanged', kind);
     }
-    this.#offeredLate.clear();
   }
 
   #fingerprint(kind: ListKind): string | undefined {

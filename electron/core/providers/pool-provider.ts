@@ -38,6 +38,6 @@ export class PoolProvider extends RemoteProvider {
 
   protected send({ method, name, args, agent }: RemoteCall, options: RequestOptions): Promise<JsonObject> {
     const request = { server: this.name, method, name, argumentsJson: args && stringifyJson(args) };
-    return this.pool.call(request, { ...options, ...(agent && { source: agent }) });
+    return this.pool.call(request, { ...options, source: agent });
   }
 }

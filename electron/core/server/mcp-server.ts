@@ -49,7 +49,7 @@ export interface MemoryTransport {
   start(): Promise<void>;
   send(message: unknown): Promise<void>;
   close(): Promise<void>;
-  onmessage?(message: never): void;
+  onmessage?(message: unknown): void;
   onclose?(): void;
 }
 

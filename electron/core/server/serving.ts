@@ -1,4 +1,5 @@
 /** The types that `MCPServer` shares with the code that is loaded only when it serves. */
+import type { JsonObject } from '../../../shared/json/value.ts';
 import type { CallContext } from '../providers/call-context.ts';
 import type { Provider } from '../providers/provider.ts';
 
@@ -15,6 +16,8 @@ export interface Service {
   /** Called when a client says who it is, before it is answered. */
   onClient?(client: CallContext['client']): void;
   onRootsChanged?(): void;
+  /** Answers the requests that MCP's core does not define. */
+  onOtherRequest?(method: string, params: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject>;
 }
 
 export interface HttpOptions {

@@ -13,7 +13,8 @@ import type { Provider } from '../providers/provider.ts';
 import { invalidParams, toRpcError } from '../providers/rpc-error.ts';
 import { AS_IS, Caller, type Line } from './caller.ts';
 import { type Calls, textParam } from './calls.ts';
-import type { Identity } from './serving.ts';
+import { relayable } from './messages.ts';
+import type { Identity, Service } from './serving.ts';
 import type { Subscriptions } from './subscriptions.ts';
 
 type Handler = (params: JsonObject, caller: Caller) => JsonObject | Promise<JsonObject>;
@@ -26,6 +27,7 @@ export interface SessionOptions {
 }
 
 interface Shared {
+  service: Service;
   provider: Provider;
   calls: Calls;
   subscriptions: Subscriptions;
@@ -76,6 +78,11 @@ export class Session implements Line {
     const capabilities = { ...CAPABILITIES, ...TASK_CAPABILITIES[era] };
     this.server = Object.assign(new ExactServer(info, { capabilities, instructions }), { masked });
     for (const [method, handler] of Object.entries(this.#handlers())) this.#register(method, handler);
+    const { onOtherRequest } = shared.service;
+    if (onOtherRequest) {
+      this.server.fallbackRequestHandler = ({ method, params }, { mcpReq }) =>
+        onOtherRequest(method, params, mcpReq.signal).then(relayable, (error) => Promise.reject(toRpcError(error)));
+    }
   }
 
   /** The SDK matches a modern client's subscriptions itself. */

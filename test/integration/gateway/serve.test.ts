@@ -54,6 +54,18 @@ test('serves the healthy servers, says why another failed, and writes only proto
   expect(output.stderr).toMatch(/invalid failed/);
 });
 
+test("one server's sloppy definitions do not cost a strict agent its whole list", async () => {
+  sandbox.writeServers({ a: echoServer(), sloppy: echoServer('--fault', 'bad-tools') });
+  const client = new Client({ name: 'strict', version: '1' });
+  await client.connect(new StdioClientTransport(gatewayEntry(sandbox)));
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
+    'a_echo',
+    'sloppy_echo',
+    'sloppy_no_schema',
+  ]);
+  await client.close();
+});
+
 test('answers the handshake at once, lists within 8 s, and announces a latecomer', async () => {
   sandbox.writeServers({ quick: echoServer('--delay', '300'), late: echoServer('--delay', '9000') });
   const changed = vi.fn();
@@ -233,6 +245,8 @@ describe('the bridge', () => {
     expect(await bridged.listTools()).toEqual(await direct.listTools());
     expect(await bridged.listResources()).toEqual(await direct.listResources());
     expect((await bridged.callTool('add', { a: 1, b: 2 })).structuredContent).toEqual({ sum: 3 });
+    const refusalOf = (client: typeof direct) => client.request('vendor/custom', {}).catch((error) => error.data);
+    expect(await refusalOf(bridged)).toEqual(await refusalOf(direct));
     await Promise.all([direct.close(), bridged.close()]);
   });
 

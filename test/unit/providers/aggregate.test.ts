@@ -102,6 +102,14 @@ test('a late member is left out, then announced, and takes no name that is in us
   expect(await answerOf(aggregate, 'shared')).toBe('B:shared');
 });
 
+test('a member that is stuck on its prompts still lists its tools', async () => {
+  const member = Object.assign(withTools('A', 'a'), { loadPrompts: () => new Promise(() => {}) });
+  const aggregate = new AggregateProvider([member], { deadlineMs: 20 });
+  await Promise.all([aggregate.listTools(), aggregate.listPrompts()]);
+  member.addTool({ name: 'b', run() {} });
+  expect(await toolNames(aggregate)).toEqual(['a', 'b']);
+});
+
 describe('lifespans', () => {
   test('end in reverse order, also after failures, when the last user leaves', async () => {
     const log: string[] = [];

@@ -86,6 +86,14 @@ export class Gateway extends MCPServer {
       verbatim: true,
       identity: () => this.#identity(),
       onClient: (client) => this.#meet(client),
+      onOtherRequest:
+        this.subject.server === undefined
+          ? undefined
+          : async (method, params, signal) => {
+              const client = await (await this.#bridged())?.client();
+              if (!client) throw new PatchbayError('config', 'The server has been disabled.');
+              return client.request(method, params, { signal });
+            },
       onRootsChanged: () => {
         for (const { upstream } of this.#running.values()) upstream.notifyRootsChanged();
       },
@@ -110,6 +118,11 @@ export class Gateway extends MCPServer {
     return this.#current;
   }
 
+  async #bridged(): Promise<Upstream | undefined> {
+    const provider = await this.#provider();
+    return provider instanceof Upstream ? provider : undefined;
+  }
+
   #meet({ name, capabilities }: CallContext['client']): void {
     this.#label(name);
     if (!this.#awaitsAgent) return;
@@ -127,8 +140,7 @@ export class Gateway extends MCPServer {
   async #identity(): Promise<Identity> {
     let own: Identity = { info: { name: this.name, version: VERSION }, instructions: this.#toolset.description };
     if (this.subject.server !== undefined) {
-      await this.#provider();
-      const upstream = this.#running.get(this.subject.server)?.upstream;
+      const upstream = await this.#bridged();
       if (upstream && !upstream.info)
         await within(
           FIRST_LIST_MS,

@@ -8,7 +8,7 @@ import { type AnyComponent, keyOf } from '../../providers/components.ts';
 import { PoolProvider } from '../../providers/pool-provider.ts';
 import type { Provider } from '../../providers/provider.ts';
 import type { RemoteProvider } from '../../providers/remote-provider.ts';
-import { Transform } from '../../providers/transform.ts';
+import type { Transform } from '../../providers/transform.ts';
 import { PromptsAsTools, ResourcesAsTools } from '../../providers/transforms/as-tools.ts';
 import { Namespace } from '../../providers/transforms/namespace.ts';
 import { ToolSearch } from '../../providers/transforms/tool-search.ts';
@@ -16,6 +16,7 @@ import { ToolTransform } from '../../providers/transforms/tool-transform.ts';
 import { VersionFilter } from '../../providers/transforms/version-filter.ts';
 import { Visibility } from '../../providers/transforms/visibility.ts';
 import { compareVersions } from '../../providers/version.ts';
+import { WellFormed } from './well-formed.ts';
 
 /** Many agents list only once, so a list waits for slow servers: just under 8 s, to be answered within that. */
 export const FIRST_LIST_MS = 7500;
@@ -51,7 +52,7 @@ function memberOf(upstream: RemoteProvider, settings: ToolsetServer, isAlone: bo
   const isFiltered = settings.resources ?? settings.versions;
   upstream.passesUnlisted = (namespace || isAlone) && !isFiltered ? ['resourceTemplates'] : [];
   const edits = Object.entries(settings.tools ?? {}).map(([name, { version: _picked, ...edit }]) => [name, edit]);
-  const member = upstream.wrapTransform(new Transform());
+  const member = upstream.wrapTransform(new WellFormed());
   for (const filter of filtersOf(settings)) member.addTransform(filter);
   member.addTransform(new ToolTransform(Object.fromEntries(edits)));
   if (namespace) member.addTransform(new Namespace(namespace));

@@ -1,0 +1,64 @@
+/** The built package, as a program that depends on it sees it. */
+import { execFile } from 'node:child_process';
+import { chmodSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+import { beforeEach, expect, test } from 'vitest';
+import { CLI } from '../../support/cli.ts';
+import { ROOT } from '../../support/sandbox.ts';
+import { sandbox } from '../../support/setup.ts';
+
+const EXAMPLES = Array.from(
+  readFileSync(join(ROOT, 'docs/library.md'), 'utf8').matchAll(/^```ts\n(.*?)^```/gms),
+  (match) => match[1]!,
+);
+
+async function node(...args: string[]) {
+  const env = { ...sandbox.env, PATH: join(sandbox.home, 'bin') + delimiter + sandbox.env.PATH };
+  const outcome = await promisify(execFile)(process.execPath, args, { cwd: sandbox.home, env }).catch((error) => {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  });
+  return outcome.stdout;
+}
+
+beforeEach(() => {
+  const modules = join(sandbox.home, 'node_modules');
+  mkdirSync(modules);
+  symlinkSync(ROOT, join(modules, 'mcp-patchbay'), 'junction');
+  for (const name of ['zod', '@types']) symlinkSync(join(ROOT, 'node_modules', name), join(modules, name), 'junction');
+  chmodSync(sandbox.write('bin/patchbay', `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`), 0o755);
+  sandbox.write('bin/patchbay.cmd', `@"${process.execPath}" "${CLI}" %*\n`);
+});
+
+test('the examples in docs/library.md compile, and print what they say', { timeout: 120_000 }, async () => {
+  const files = EXAMPLES.map((code, at) => sandbox.write(`example-${at}.mts`, code));
+  sandbox.write('tsconfig.json', {
+    compilerOptions: { strict: true, module: 'nodenext', target: 'es2023', types: ['node'] },
+    files,
+  });
+  await node(join(ROOT, 'node_modules/typescript/bin/tsc'));
+  expect(EXAMPLES.length).toBeGreaterThan(0);
+  for (const [at, code] of EXAMPLES.entries()) {
+    expect(await node(`example-${at}.mjs`), code).toBe(
+      Array.from(code.matchAll(/\/\/ → (.*\n)/g), (match) => match[1]).join(''),
+    );
+  }
+});
+
+test('importing it loads no SDK, Electron or React', () => {
+  const loaded = new Set([join(ROOT, 'dist/node/index.js')]);
+  const specifiers: string[] = [];
+  let bytes = 0;
+  for (const file of loaded) {
+    const code = readFileSync(file, 'utf8');
+    bytes += code.length;
+    for (const [, specifier = ''] of code.matchAll(/^import (?:.* from )?"(.*)";$/gm)) {
+      if (specifier.startsWith('.')) loaded.add(join(file, '..', specifier));
+      else specifiers.push(specifier);
+    }
+  }
+  expect(specifiers.filter((specifier) => !isBuiltin(specifier))).toEqual([]);
+  // Either SDK alone is larger than this.
+  expect(bytes).toBeLessThan(300_000);
+});
