@@ -208,6 +208,11 @@ describe('--verify', () => {
       { ...stdioServer(), env: { A: '${UNSET}' } },
       'UNSET is not set, so Claude Code would pass the reference on as text',
     ],
+    [
+      'a failure behind the bridge',
+      { ...stdioServer(), env: { A: '${secret:nope}' } },
+      'would fail.\n  a failed: The secret "nope" is not set',
+    ],
     ['a missing command', { command: 'no-such-command' }, 'was not found'],
   ])('explains %s', async (_, server, message) => {
     sandbox.writeServers({ a: server });
@@ -222,6 +227,24 @@ describe('--verify', () => {
     expect((await run('export opencode --verify')).stderr).toMatch(
       /opencode waits 100 ms.*Set "startupTimeoutMs" to \d+000/s,
     );
+  });
+
+  test('offers the bridge for a server that is too new for the strict client, and that cures it', async () => {
+    sandbox.writeServers({ a: stdioServer('--era', 'modern') });
+    expect(await run('export codex --verify')).toMatchObject({ code: 1, stderr: expect.stringContaining('--bridge') });
+    expect((await run('export codex --verify --bridge --write')).code).toBe(0);
+    expect((await run('export codex --write')).stderr).toContain('already in sync');
+  });
+
+  test('fails a toolset that has lost one of its servers', async () => {
+    sandbox.writeServers(
+      { a: stdioServer(), b: stdioServer('--fault', 'exit') },
+      { toolsets: { both: { servers: { a: {}, b: {} } } } },
+    );
+    expect(await run('export codex --toolset both --verify')).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/b failed: .*API_KEY is not set/s),
+    });
   });
 
   test('shows no secret that a failing server prints', async () => {

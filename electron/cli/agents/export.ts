@@ -69,9 +69,11 @@ async function plan(
 function describe(verdict: Verdict, agent: string): string {
   if (verdict.status === 'works') return `works, ${describeWorking(verdict, agent)}`;
   if (verdict.status === 'sign-in') return `was reached; ${agent} will ask you to sign in`;
-  const findings = verdict.findings.map(
-    ({ message, fix }) => `${verdict.message.includes(message) ? '' : `Cause: ${message}\n`}Fix: ${fix}`,
-  );
+  const isNews = (text?: string): boolean => text !== undefined && !verdict.message.includes(text);
+  const findings = verdict.findings.flatMap(({ message, fix }) => [
+    ...(isNews(message) ? [`Cause: ${message}`] : []),
+    ...(isNews(fix) ? [`Fix: ${fix}`] : []),
+  ]);
   const bridge = verdict.bridgeHelps ? ['If it works in Patchbay, export it with --bridge.'] : [];
   return ['would fail.', verdict.message, ...findings, ...bridge].join('\n').replaceAll('\n', '\n  ');
 }

@@ -4,19 +4,16 @@ import { parse, resolve } from 'node:path';
 import type { PlannedEntry, Verdict } from '../../../shared/agents/exchange.ts';
 import { readEntry } from '../../../shared/agents/read-entry.ts';
 import type { Substitute } from '../../../shared/agents/variable-syntax.ts';
-import { findSecrets } from '../../../shared/config/secrets.ts';
-import type { KnownSecret, ServerConfig, StdioServerConfig } from '../../../shared/config/server-config.ts';
-import { type Failure, PatchbayError, toFailure } from '../../../shared/errors.ts';
+import type { ServerConfig, StdioServerConfig } from '../../../shared/config/server-config.ts';
+import { PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { formatMs } from '../../../shared/format.ts';
-import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
 import { NOT_STREAMABLE } from '../client/connect.ts';
 import { HttpLink } from '../client/http-link.ts';
 import { DEFAULT_STARTUP_TIMEOUT_MS } from '../client/options.ts';
 import { StdioLink } from '../client/stdio-link.ts';
 import type { Workspace } from '../config/workspace.ts';
-import { diagnose } from '../doctor/diagnose.ts';
-import { Redactor } from '../traffic/redactor.ts';
 import { agentEnvironment, type Environment, inheritedFrom } from './environment.ts';
+import { bridgeReport, evidenceOf, explainFailure } from './explain.ts';
 import { standalone } from './export.ts';
 import { serversOf } from './plan.ts';
 import { listStrictly } from './strict-client.ts';
@@ -25,8 +22,6 @@ import type { Target } from './target.ts';
 /** A start-up that was too slow is given this many times what it took. */
 const HEADROOM = 2;
 const AT_ONCE = 16;
-
-const evidenceOf = ({ data }: Failure): Partial<ConnectionEvidence> => data ?? {};
 
 /** An entry that relies on an unset variable may well start, but it would not be the server that was meant. */
 function substituteFrom({ agent, project }: Target, env: Environment): Substitute {
@@ -86,31 +81,6 @@ async function start(
   }
 }
 
-async function secretsOf(workspace: Workspace, planned: PlannedEntry, config?: ServerConfig): Promise<KnownSecret[]> {
-  const resolved = await Promise.all(
-    serversOf(workspace, planned).map(({ name }) => workspace.resolve(name).catch(() => undefined)),
-  );
-  const expanded = (config ? findSecrets(config) : []).map(({ value }) => ({ value, reference: '[redacted]' }));
-  return [...resolved.flatMap((server) => server?.secrets ?? []), ...expanded];
-}
-
-async function explain(
-  workspace: Workspace,
-  planned: PlannedEntry,
-  failure: Failure,
-  config?: ServerConfig,
-): Promise<Verdict> {
-  const redactor = new Redactor(await secretsOf(workspace, planned, config));
-  const findings = (await diagnose(failure, config)).map(({ code, message, fix }) => ({
-    code,
-    message: redactor.text(message),
-    fix: redactor.text(fix),
-  }));
-  const { http, stage } = evidenceOf(failure);
-  const bridgeHelps = !planned.bridged && (stage === 'authorize' || NOT_STREAMABLE.includes(http?.status ?? 0));
-  return { status: 'fails', message: redactor.text(failure.message), findings, ...(bridgeHelps && { bridgeHelps }) };
-}
-
 function tooSlow({ agent }: Target, startupMs: number, limitMs: number): Verdict {
   const message = `It took ${formatMs(startupMs)} to start, and ${agent.name} waits ${formatMs(limitMs)}.`;
   const neededMs = Math.ceil((startupMs * HEADROOM) / 1000) * 1000;
@@ -133,13 +103,11 @@ async function verifyEntry(
     const limitMs = config.startupTimeoutMs ?? agent.launch.startupLimitMs;
     // Waiting past the agent's limit tells a slow server from one that hangs.
     const ownMs = serversOf(workspace, planned).map((server) => server.config.startupTimeoutMs ?? 0);
-    const { tools, startupMs } = await start(
-      target,
-      config,
-      env,
-      Math.max(DEFAULT_STARTUP_TIMEOUT_MS, ...ownMs),
-      signal,
-    );
+    const waitMs = Math.max(DEFAULT_STARTUP_TIMEOUT_MS, ...ownMs);
+    const { tools, startupMs, stderrTail } = await start(target, config, env, waitMs, signal);
+    // A toolset goes on serving without a server that has failed.
+    if (planned.bridged && bridgeReport(stderrTail))
+      throw new PatchbayError('connect', 'One of its servers failed.', { data: { stderrTail } });
     return limitMs && startupMs > limitMs
       ? tooSlow(target, startupMs, limitMs)
       : { status: 'works', tools, startupMs, limitMs };
@@ -149,7 +117,7 @@ async function verifyEntry(
     const hasCredentials = config?.type !== 'stdio' && Object.keys(config?.headers ?? {}).length > 0;
     const offersSignIn = http?.status === 401 && /^bearer/i.test(http.headers['www-authenticate'] ?? '');
     if (offersSignIn && agent.signsIn && !hasCredentials) return { status: 'sign-in' };
-    return explain(workspace, planned, failure, config);
+    return explainFailure(workspace, planned, failure, config);
   }
 }
 

@@ -1,0 +1,78 @@
+/** Why a verification failed, in the doctor's words where the cause is not particular to agents. */
+import type { PlannedEntry, Verdict } from '../../../shared/agents/exchange.ts';
+import { findSecrets } from '../../../shared/config/secrets.ts';
+import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import type { Failure } from '../../../shared/errors.ts';
+import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
+import { RPC_ERROR } from '../../../shared/mcp/types.ts';
+import { NOT_STREAMABLE } from '../client/connect.ts';
+import type { Workspace } from '../config/workspace.ts';
+import { diagnose } from '../doctor/diagnose.ts';
+import { MASK, Redactor } from '../traffic/redactor.ts';
+import { serversOf } from './plan.ts';
+
+type Failed = Extract<Verdict, { status: 'fails' }>;
+
+export const evidenceOf = ({ data }: Failure): Partial<ConnectionEvidence> => data ?? {};
+
+/** What a bridge wrote of the servers behind it that failed. It has asked the doctor itself. */
+export function bridgeReport(stderr = ''): string | undefined {
+  return /^warning: .+ failed: [\s\S]*/m.exec(stderr)?.[0].replace(/^warning: /gm, '');
+}
+
+async function causeOf(
+  { bridged }: PlannedEntry,
+  failure: Failure,
+  config?: ServerConfig,
+): Promise<Omit<Failed, 'status'>> {
+  const { http, stage, rpcError, stderrTail } = evidenceOf(failure);
+  const report = bridged && bridgeReport(stderrTail);
+  if (report) {
+    const fix = /^Fix: (.*)/m.exec(report)?.[1];
+    return { message: report, findings: [{ code: 'behind-bridge', message: report.split('\n')[0] as string, fix }] };
+  }
+  const { message } = failure;
+  if (rpcError?.code === RPC_ERROR.unsupportedVersion) {
+    const cause = 'It speaks only a protocol revision that agents built on the 1.x SDK do not.';
+    return {
+      message,
+      findings: [{ code: 'no-shared-version', message: cause, fix: 'Patchbay can translate for it.' }],
+      bridgeHelps: true,
+    };
+  }
+  const findings = (await diagnose(failure, config)).map((finding) => ({
+    ...finding,
+    // A verification records no traffic, which is where the doctor would point.
+    ...(finding.code === 'handshake-failed' && { fix: 'Connect to it in Patchbay to see what it sends.' }),
+  }));
+  return {
+    message,
+    findings,
+    bridgeHelps: !bridged && (stage === 'authorize' || NOT_STREAMABLE.includes(http?.status ?? 0)),
+  };
+}
+
+/** `config` is the entry as the agent would expand it, if it got that far. The verdict holds none of its secrets. */
+export async function explainFailure(
+  workspace: Workspace,
+  planned: PlannedEntry,
+  failure: Failure,
+  config?: ServerConfig,
+): Promise<Failed> {
+  const resolved = await Promise.all(
+    serversOf(workspace, planned).map(({ name }) => workspace.resolve(name).catch(() => undefined)),
+  );
+  const expanded = (config ? findSecrets(config) : []).map(({ value }) => ({ value, reference: MASK }));
+  const redactor = new Redactor([...resolved.flatMap((server) => server?.secrets ?? []), ...expanded]);
+  const { message, findings, bridgeHelps } = await causeOf(planned, failure, config);
+  return {
+    status: 'fails',
+    message: redactor.text(message),
+    findings: findings.map((it) => ({
+      code: it.code,
+      message: redactor.text(it.message),
+      fix: it.fix && redactor.text(it.fix),
+    })),
+    bridgeHelps,
+  };
+}
