@@ -1,15 +1,23 @@
-import { Ban, CircleAlert, type LucideIcon, TimerOff, Unplug } from 'lucide-react';
+import { Ban, CircleAlert, KeyRound, type LucideIcon, TimerOff, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Body } from '../../../shared/document/body.ts';
 import type { ErrorCode, Failure } from '../../../shared/errors.ts';
+import { isObject } from '../../../shared/json/value.ts';
 import type { Tone } from '../../components/badge.tsx';
 import { Empty, Notice } from '../../components/states.tsx';
 import { Diagnosis } from '../doctor/diagnosis.tsx';
 import { DocumentViewer } from '../viewer/document-viewer.tsx';
 
-const NOT_SENT = { label: 'Not sent', tone: 'bad', icon: CircleAlert } as const;
+interface Look {
+  label: string;
+  tone: Tone;
+  icon: LucideIcon;
+}
 
-export const FAILURES: Record<ErrorCode, { label: string; tone: Tone; icon: LucideIcon }> = {
+const NOT_SENT: Look = { label: 'Not sent', tone: 'bad', icon: CircleAlert };
+const NOT_AUTHORIZED: Look = { label: 'Not authorized', tone: 'bad', icon: KeyRound };
+
+const FAILURES: Record<ErrorCode, Look> = {
   protocol: { label: 'Protocol error', tone: 'bad', icon: CircleAlert },
   lost: { label: 'Connection lost', tone: 'bad', icon: Unplug },
   connect: { label: 'Could not connect', tone: 'bad', icon: Unplug },
@@ -22,9 +30,13 @@ export const FAILURES: Record<ErrorCode, { label: string; tone: Tone; icon: Luci
   conflict: NOT_SENT,
 };
 
+export function lookOf({ code, data }: Failure): Look {
+  return code === 'connect' && isObject(data) && data.stage === 'authorize' ? NOT_AUTHORIZED : FAILURES[code];
+}
+
 /** A call that gave no result. `body` is the server's error, if it sent one. */
 export function FailureView({ server, failure, body }: { server: string; failure: Failure; body?: Body }): ReactNode {
-  const { icon, label } = FAILURES[failure.code];
+  const { icon, label } = lookOf(failure);
   if (failure.code === 'protocol') {
     return (
       <>

@@ -15,7 +15,7 @@ import { useAnswer } from '../viewer/use-answer.ts';
 import { type View, valueIn } from '../viewer/view.ts';
 import type { Place } from '../viewer/view-tabs.tsx';
 import { BlockList } from './block-list.tsx';
-import { FAILURES, FailureView } from './failure-view.tsx';
+import { FailureView, lookOf } from './failure-view.tsx';
 import { Findings, type ListedFinding } from './findings.tsx';
 import { StatusLine } from './status-line.tsx';
 import { useOutputCheck } from './use-output-check.ts';
@@ -151,7 +151,7 @@ export function ReplyView(props: ReplyViewProps): ReactNode {
       {failure ? (
         <>
           <StatusLine trailing={props.trailing}>
-            <Badge tone={FAILURES[failure.code].tone}>{FAILURES[failure.code].label}</Badge>
+            <Badge tone={lookOf(failure).tone}>{lookOf(failure).label}</Badge>
             {formatMs(ms)}
           </StatusLine>
           <FailureView server={props.request.server} failure={failure} body={body} />

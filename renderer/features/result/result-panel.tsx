@@ -10,7 +10,7 @@ import { Menu } from '../../components/menu.tsx';
 import { Empty } from '../../components/states.tsx';
 import { MOD } from '../../platform.ts';
 import type { View } from '../viewer/view.ts';
-import { FAILURES } from './failure-view.tsx';
+import { lookOf } from './failure-view.tsx';
 import { ReplyDiff } from './reply-diff.tsx';
 import { ReplyView } from './reply-view.tsx';
 import { Running } from './running.tsx';
@@ -36,7 +36,7 @@ interface ResultPanelProps {
 function summaryOf({ request, outcome }: Run): string {
   const input = clip(request.argumentsJson ?? request.name, 40);
   if (!outcome) return `${input} · running`;
-  return `${input} · ${outcome.failure ? FAILURES[outcome.failure.code].label : formatMs(outcome.ms)}`;
+  return `${input} · ${outcome.failure ? lookOf(outcome.failure).label : formatMs(outcome.ms)}`;
 }
 
 function RunPicker({ runs, shown, onPick }: { runs: Run[]; shown: Run; onPick: (run: Run) => void }): ReactNode {
