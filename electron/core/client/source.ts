@@ -55,7 +55,8 @@ export function targetOf(source: ServerSource, options: ClientOptions): Target {
 export function settingsOf(target: Target, options: ClientOptions): Settings {
   if (target.type === 'memory' || target.type === 'custom') return { ...options };
   const { startupTimeoutMs = target.startupTimeoutMs, idleTimeoutMs = target.idleTimeoutMs } = options;
-  return { ...options, startupTimeoutMs, idleTimeoutMs, protocol: target.protocol, roots: target.roots };
+  const { callTimeoutMs = target.callTimeoutMs } = options;
+  return { ...options, startupTimeoutMs, idleTimeoutMs, callTimeoutMs, protocol: target.protocol, roots: target.roots };
 }
 
 function isCommandLine(source: ServerSource): source is readonly string[] {

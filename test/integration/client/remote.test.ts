@@ -18,13 +18,15 @@ async function mock(listener: RequestListener) {
 const connectError = (...args: Parameters<typeof clientOf>) => failureOf(clientOf(...args).client.connect());
 
 test('a cancelled legacy call closes its stream, and the server is told', async () => {
-  const { url = '' } = await serverOn('http', '--fault', 'hang');
+  const { url = '' } = await serverOn('http');
   const open = new Set<unknown>();
   const front = await mock((incoming, response) => {
     const { method, headers } = incoming;
     if (method === 'POST') open.add(response.on('close', () => open.delete(response)));
     const upstream = request(url, { method, headers }, (reply) => {
-      pipeline(reply, response.writeHead(reply.statusCode!, reply.headers), () => {});
+      // Like the servers that never end a cancelled call's stream.
+      const end = reply.headers['content-type'] !== 'text/event-stream';
+      reply.on('error', () => {}).pipe(response.writeHead(reply.statusCode!, reply.headers), { end });
     });
     pipeline(incoming, upstream, () => {});
   });
