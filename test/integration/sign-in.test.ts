@@ -14,7 +14,7 @@ import { Recorder } from '../../electron/core/traffic/recorder.ts';
 import type { OAuthConfig, RemoteServerConfig } from '../../shared/config/server-config.ts';
 import { toFailure } from '../../shared/errors.ts';
 import { agree, GIVEN_CLIENT, startProtectedServer } from '../fixtures/servers/protected.ts';
-import { patchbay } from '../support/cli.ts';
+import { CLI, patchbay } from '../support/cli.ts';
 import { storeOf } from '../support/recording.ts';
 import { sandbox } from '../support/setup.ts';
 import { afterTest, clientOf, failureOf, PATIENT, textOf } from './client/support.ts';
@@ -214,7 +214,7 @@ test('signing out revokes the tokens, and deletes them even where it cannot', as
   expect(sandbox.read('data/secrets.json')).not.toContain('oauth');
 });
 
-test('login and logout, with the tokens shared by the library', async () => {
+test('login and logout, with the tokens shared by the library and the gateway', async () => {
   await protectedServer();
   expect(await patchbay(sandbox, ['tools', 'wiki'])).toMatchObject({
     code: 3,
@@ -229,6 +229,9 @@ test('login and logout, with the tokens shared by the library', async () => {
   const provider = new MCPToolProvider(sandbox.config);
   afterTest(() => provider.close());
   expect(await provider.initialize()).toMatchObject([{ ok: true }]);
+  const gateway = clientOf([process.execPath, CLI, 'serve', '--server', 'wiki'], { env: sandbox.env }).client;
+  expect(textOf(await gateway.callTool('echo', { message: 'hi' }))).toBe('ECHO:hi');
+  await gateway.close();
   expect((await patchbay(sandbox, ['logout', 'wiki'])).stderr).toBe('Signed out of wiki.\n');
   expect((await patchbay(sandbox, ['tools', 'wiki'])).code).toBe(3);
 });

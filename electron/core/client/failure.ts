@@ -60,7 +60,8 @@ export function connectionError(cause: unknown, seen: ConnectionEvidence): Patch
 }
 
 export function headingOf(stage: ConnectionEvidence['stage']): string {
-  return stage === 'session' ? 'Connection lost.' : `Could not connect (stage: ${stage}).`;
+  if (stage === 'session') return 'Connection lost.';
+  return `${stage === 'authorize' ? 'Not authorized' : 'Could not connect'} (stage: ${stage}).`;
 }
 
 function describeRefusal({ code, data }: JsonRpcError, message: string): string {

@@ -80,18 +80,20 @@ export function lacksScope({ status, headers }: HttpEvidence): boolean {
 }
 
 export function replyFailure(http: HttpEvidence): Breakdown {
-  const { method, url, status } = http;
-  const isRefusal = status === 401 || status === 403;
-  const message = `${method} ${url} was answered with HTTP ${status}${detailOf(http)}.`;
-  return new Breakdown(message, { http, fix: fixFor(http), ...(isRefusal && { stage: 'authorize' }) });
+  const isRefusal = http.status === 401 || http.status === 403;
+  return new Breakdown(describeReply(http), { http, fix: fixFor(http), ...(isRefusal && { stage: 'authorize' }) });
 }
 
-function detailOf(http: HttpEvidence): string {
-  const { status, headers, bodyStart } = http;
-  if (lacksScope(http)) return ': the token lacks a scope';
-  if (headers['content-type']?.includes('html')) return status < 300 ? ' and a web page, not MCP' : '';
-  const body = bodyStart.replace(/\s+/g, ' ').trim().slice(0, 200);
-  return `${status < 300 ? ', but not with an MCP message' : ''}${body && `: ${body}`}`;
+function describeReply(http: HttpEvidence): string {
+  const { method, url, status, headers, bodyStart } = http;
+  const isPage = headers['content-type']?.includes('html');
+  const body = isPage ? '' : bodyStart.replace(/\s+/g, ' ').trim().slice(0, 200);
+  const reply = `HTTP ${status}${body && `: ${body}`}`;
+  if (status === 401) return `The server needs valid credentials (${reply}).`;
+  if (lacksScope(http)) return 'The token lacks a scope that this request needs (HTTP 403).';
+  if (status === 403) return `The server does not allow access (${reply}).`;
+  if (status >= 300) return `${method} ${url} was answered with ${reply}.`;
+  return `${url} answered with ${isPage ? 'a web page, not MCP' : `something other than MCP (${reply})`}.`;
 }
 
 function fixFor(http: HttpEvidence): string {

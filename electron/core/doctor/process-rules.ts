@@ -20,7 +20,7 @@ const EXIT_HINTS: [stderr: RegExp, fix: string][] = [
   [/docker daemon|docker\.sock/i, 'Start Docker.'],
   [
     /\b[A-Z]+_[A-Z_]+\b.*(?:not set|required|missing)|(?:missing|set).*\b[A-Z]+_[A-Z_]+\b/,
-    'Add the variable that it names to "env". A server does not inherit your whole environment.',
+    'Add the variable that its stderr names to "env". A server does not inherit your whole environment.',
   ],
 ];
 

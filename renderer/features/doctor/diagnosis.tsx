@@ -8,6 +8,7 @@ import { Notice } from '../../components/states.tsx';
 import { launchFacts } from '../server/launch-facts.tsx';
 import { useServers } from '../server/queries.ts';
 import { FindingCard, useFindings } from './findings.tsx';
+import { SignedIn } from './sign-in.tsx';
 
 const OUTCOMES = {
   passed: { tone: 'good', Icon: Check },
@@ -59,20 +60,20 @@ export function Diagnosis({ server, failure }: { server: string; failure: Failur
   const evidence = (failure.data ?? {}) as Partial<ConnectionEvidence>;
   const entry = useServers().find(({ name }) => name === server);
   const { data } = useFindings(server);
+  const hasFailed = entry?.state.status === 'failed';
+  const isRefusedCall = !hasFailed && evidence.stage === 'authorize';
   // An old failure is shown with its own evidence, but not with findings about a later connection.
-  const current =
-    entry?.state.status === 'failed'
-      ? data
-      : data?.filter(({ stage }) => stage === 'authorize' && stage === evidence.stage);
+  const current = data?.filter(({ stage }) => hasFailed || (isRefusedCall && stage === 'authorize'));
   const findings = current?.length ? current : undefined;
   const facts = evidenceFacts(evidence);
   return (
-    <section aria-label="Diagnosis" className="flex-1 overflow-auto p-4">
-      <div className="flex max-w-4xl flex-col gap-4">
-        <Stages failed={evidence.stage ?? 'config'} isRemote={entry?.config?.type !== 'stdio'} />
+    <section aria-label="Diagnosis" className="@container flex-1 overflow-auto p-4">
+      <div className="flex max-w-4xl flex-col gap-4 @max-md:[&_dl]:grid-cols-1">
+        {!isRefusedCall && <Stages failed={evidence.stage ?? 'config'} isRemote={entry?.config?.type !== 'stdio'} />}
         {findings?.map((finding) => <FindingCard key={finding.code} server={server} finding={finding} />) ?? (
           <Notice>{failure.message.split('\n')[0]}</Notice>
         )}
+        {hasFailed && evidence.stage === 'authorize' && <SignedIn server={server} />}
         {facts.some(([, value]) => value) && (
           <Section title="Evidence">
             <Facts rows={facts} />

@@ -62,7 +62,10 @@ export function FindingCard({ server, finding }: { server: string; finding: Find
     <article aria-label={code} className="flex gap-2.5 rounded-lg border bg-raised p-3">
       <Icon size={16} aria-hidden className={`mt-0.5 shrink-0 ${isWarning ? 'text-warn' : 'text-bad'}`} />
       <div className="wrap-anywhere flex min-w-0 flex-1 flex-col gap-1">
-        <p className="font-medium">{message}</p>
+        <div className="flex flex-wrap items-baseline justify-between gap-x-4">
+          <p className="min-w-0 flex-1 basis-64 font-medium">{message}</p>
+          <code className="text-muted text-xs">{code}</code>
+        </div>
         <p className="text-muted">{fix}</p>
         <div className="flex flex-wrap gap-2 pt-1 empty:hidden">
           {repairs.map((repair, index) => (
@@ -77,7 +80,6 @@ export function FindingCard({ server, finding }: { server: string; finding: Find
         </div>
         {repairing.error && <Notice tone="bad">{repairing.error.message}</Notice>}
       </div>
-      <code className="shrink-0 text-muted text-xs/5">{code}</code>
     </article>
   );
 }

@@ -18,7 +18,7 @@ export function SignIn({ server }: { server: string }): ReactNode {
   // One button starts and cancels, so that the focus stays on it.
   return (
     <>
-      <div className={wait ? 'flex w-full items-center gap-2' : 'flex'}>
+      <div className={wait ? 'flex w-full flex-wrap items-center gap-2' : 'flex'}>
         <Button
           variant={wait ? 'default' : 'primary'}
           onClick={() => (wait ? attempt(invoke('doctor.cancelSignIn', { server })) : signIn.mutate())}

@@ -19,10 +19,10 @@ const connectError = (...args: Parameters<typeof clientOf>) => failureOf(clientO
 
 test('a cancelled legacy call closes its stream, and the server is told', async () => {
   const { url = '' } = await serverOn('http');
-  const open = new Set<unknown>();
+  const isClosed: (() => boolean)[] = [];
   const front = await mock((incoming, response) => {
     const { method, headers } = incoming;
-    if (method === 'POST') open.add(response.on('close', () => open.delete(response)));
+    if (method === 'POST') isClosed.push(() => response.closed);
     const upstream = request(url, { method, headers }, (reply) => {
       // Like the servers that never end a cancelled call's stream.
       const end = reply.headers['content-type'] !== 'text/event-stream';
@@ -32,9 +32,14 @@ test('a cancelled legacy call closes its stream, and the server is told', async 
   });
   const { client } = clientOf(front);
   const stop = new AbortController();
-  const options = { signal: stop.signal, onProgress: () => stop.abort() };
-  await failureOf(client.callTool('sleep', { ms: 60_000, steps: 3000 }, options));
-  await vi.waitFor(() => expect(open.size).toBe(0), PATIENT);
+  const onProgress = vi.fn();
+  const call = client.callTool('sleep', { ms: 60_000, steps: 3000 }, { signal: stop.signal, onProgress });
+  await vi.waitFor(() => expect(onProgress).toHaveBeenCalled(), PATIENT);
+  const isCallClosed = isClosed.at(-1)!;
+  expect(isCallClosed()).toBe(false);
+  stop.abort();
+  await failureOf(call);
+  await vi.waitFor(() => expect(isCallClosed()).toBe(true), PATIENT);
   expect((await about(client)).cancelled).toEqual(['sleep']);
 });
 

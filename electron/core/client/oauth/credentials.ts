@@ -39,7 +39,10 @@ export class Credentials {
     } catch (error) {
       const http = refusalOf(error);
       if (!http) throw error;
-      const record = await this.#answer(token, http);
+      const record = await this.#answer(token, http).catch((cause) => {
+        // With nothing to renew, a store that cannot be written must not hide the refusal.
+        throw token || this.#isMachine ? cause : error;
+      });
       const better = record.grant?.accessToken;
       if (better && better !== token && retries > 0) return this.authorize(send, retries - 1);
       if (!record.hasExpired) throw error;

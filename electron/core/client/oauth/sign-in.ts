@@ -12,7 +12,7 @@ import { messageOf, PatchbayError } from '../../../../shared/errors.ts';
 import { formatMs } from '../../../../shared/format.ts';
 import type { ConnectionEvidence, SignOutOutcome } from '../../../../shared/mcp/connection.ts';
 import { unlessAborted, within } from '../deadline.ts';
-import { Breakdown, connectionError } from '../failure.ts';
+import { Breakdown } from '../failure.ts';
 import { MCPClient } from '../mcp-client.ts';
 import { publicUrl } from '../source.ts';
 import { Authority, type Authorization, type Observers } from './authority.ts';
@@ -69,7 +69,9 @@ export async function signOut(config: RemoteServerConfig, observers: Observers =
 }
 
 function signInError(cause: unknown): PatchbayError {
-  return connectionError(cause, { stage: 'authorize' });
+  const fix = cause instanceof Breakdown ? cause.evidence.fix : undefined;
+  const data: ConnectionEvidence = { stage: 'authorize', fix };
+  return new PatchbayError('connect', [messageOf(cause), fix].join(' ').trim(), { data });
 }
 
 /** A refusal says where to sign in and for what, and the client stores that. Some servers refuse only a list. */
@@ -154,6 +156,10 @@ async function visit(
     issParameterSupported: metadata?.authorization_response_iss_parameter_supported === true,
   });
   const error = query.get('error') ?? 'no code';
+  if (error === 'access_denied') {
+    const reason = query.get('error_description') ?? 'access was not granted';
+    throw new Breakdown(`${reason} (${error})`, { fix: 'Sign in again and allow it, or use another account.' });
+  }
   if (!authorizationCode) throw new OAuthError(error, query.get('error_description') ?? error);
   authority.note('The browser came back with a code');
   return { authorizationCode, iss, codeVerifier, redirectUri };
