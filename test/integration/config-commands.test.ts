@@ -77,3 +77,13 @@ test('processes that write at once lose nothing', async () => {
   expect(Object.keys(servers()).sort()).toEqual(names);
   expect(await Promise.all(names.map((name) => secretStore.get(`${name}-token`)))).toEqual(names);
 }, 60_000);
+
+test('list does not print the default of a secret variable', async () => {
+  sandbox.writeServers({
+    a: { command: 'x', args: ['${TOKEN:-canary}', '--api-key', '${K:-canary}', '${PORT:-80}'] },
+    b: { url: 'https://h.example/mcp?key=${K:-canary}' },
+  });
+  const printed = (await patchbay(sandbox, ['list'])).stdout + (await patchbay(sandbox, ['list', '--json'])).stdout;
+  expect(printed).not.toContain('canary');
+  expect(printed).toContain('${TOKEN:-••••••} --api-key ${K:-••••••} ${PORT:-80}');
+});
