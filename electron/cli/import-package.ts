@@ -3,9 +3,9 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { toEntry } from '../../shared/config/entry-writer.ts';
 import { freeName, suggestSecretName } from '../../shared/config/secret-names.ts';
-import { MASK } from '../../shared/config/secrets.ts';
-import type { NamedServer } from '../../shared/config/server-config.ts';
-import { secretReference } from '../../shared/config/variables.ts';
+import { MASK, maskConfig } from '../../shared/config/secrets.ts';
+import type { NamedServer, ServerConfig } from '../../shared/config/server-config.ts';
+import { mapTexts, secretReference } from '../../shared/config/variables.ts';
 import { PatchbayError } from '../../shared/errors.ts';
 import { suggestNames } from '../../shared/near-names.ts';
 import {
@@ -99,9 +99,14 @@ async function unusedSecretName(server: string, { key }: Setting): Promise<strin
   return freeName(`${suggestSecretName('', server)}/${suggestSecretName('', key)}`, (name) => stored.has(name));
 }
 
-/** Fills in the required settings that it can, and returns the others with the secrets that are left to store. */
-async function complete(name: string, { settings }: Recipe, answers: Answers, canAsk: boolean) {
-  const missing: Setting[] = [];
+/** Fills in the required settings that it can, and says which are missing and which secrets are left to store. */
+async function complete(
+  name: string,
+  { settings }: Recipe,
+  answers: Answers,
+  canAsk: boolean,
+): Promise<{ missing: string[]; unstored: string[] }> {
+  const missing: string[] = [];
   const unstored: string[] = [];
   for (const [index, setting] of settings.entries()) {
     if (!setting.required || givenValues(answers[index]).length > 0) continue;
@@ -110,13 +115,46 @@ async function complete(name: string, { settings }: Recipe, answers: Answers, ca
       const secret = await unusedSecretName(name, setting);
       answers[index] = [secretReference(secret)];
       unstored.push(`It needs ${describe(setting)}. Run: patchbay secret set ${secret}`);
-    } else missing.push(setting);
+    } else missing.push(`It needs ${describe(setting)}. Give it with --set ${oneLine(setting.key)}=VALUE.`);
   }
   return { missing, unstored };
 }
 
 function printServer({ name, config }: NamedServer): void {
   printJson({ mcpServers: { [name]: toEntry(config) } });
+}
+
+async function show({ name, bundle }: Offer, recipe: Recipe, answers: Answers): Promise<void> {
+  const { missing, unstored } = await complete(name, recipe, answers, false);
+  printServer({ name, config: maskConfig(fillRecipe(recipe, withPlaceholders(recipe, answers), () => MASK)) });
+  for (const need of [...missing, ...unstored]) warn(need);
+  note(`Nothing was ${bundle ? 'unpacked or ' : ''}written. Give --write to add it.`);
+}
+
+/** The names of secrets differ from one import to the next. */
+function shapeOf(config: ServerConfig): ServerConfig {
+  return mapTexts(config, (text) => text.replace(/\$\{secret:[^{}]+\}/g, MASK));
+}
+
+async function add(offer: Offer, recipe: Recipe, answers: Answers, options: ImportOptions): Promise<void> {
+  const workspace = await Workspace.open(configPath(options.config));
+  workspace.assertReadable();
+  const { servers } = workspace.snapshot;
+  const name = freeName(offer.name, (candidate) => servers.some((server) => server.name === candidate));
+  const canAsk = process.stdin.isTTY && process.stderr.isTTY;
+  if (canAsk) note(`${oneLine(offer.title)} will be added as:\n${previewRecipe(recipe, answers)}`);
+  const { missing, unstored } = await complete(name, recipe, answers, canAsk);
+  if (missing.length > 0) throw new PatchbayError('usage', [`${offer.id} was not added.`, ...missing].join('\n'));
+
+  const shape = shapeOf(fillRecipe(recipe, answers));
+  const twin = servers.find(({ config }) => config && isDeepStrictEqual(shapeOf(config), shape))?.name;
+  if (!twin) await addOffer(workspace, { name, recipe, answers, bundle: offer.bundle });
+  const config = maskConfig(workspace.server(twin ?? name));
+  if (options.json) printServer({ name: twin ?? name, config });
+  if (twin) return note(`${twin} is already in ${workspace.path}.`);
+  note(`Added ${name} to ${workspace.path}. Nothing was started, and "patchbay undo" takes this back.`);
+  note(previewConfig(config));
+  for (const need of unstored) warn(need);
 }
 
 /** Returns false, having done nothing, for any other kind of file. */
@@ -128,29 +166,8 @@ export async function importPackage(path: string, options: ImportOptions): Promi
   if (offer.retired) warn(oneLine(`${offer.id} is ${offer.retired.status}. ${offer.retired.message ?? ''}`));
   for (const warning of recipe.warnings) warn(oneLine(warning));
 
-  const canAsk = Boolean(options.write && process.stdin.isTTY && process.stderr.isTTY);
-  if (canAsk) note(`${oneLine(offer.title)} will be added as:\n${previewRecipe(recipe, answers)}`);
-  const { missing, unstored } = await complete(offer.name, recipe, answers, canAsk);
-  const needs = missing.map((setting) => `It needs ${describe(setting)}. Give it with --set ${setting.key}=VALUE.`);
   const optional = recipe.settings.filter((setting, index) => !setting.required && answers[index]?.length === 0);
   if (optional.length > 0) note(oneLine(`Optional, with --set: ${optional.map(({ key }) => key).join(', ')}.`));
-  const draft = fillRecipe(recipe, withPlaceholders(recipe, answers), (value) => (options.write ? value : MASK));
-  if (!options.write) {
-    printServer({ name: offer.name, config: draft });
-    for (const need of [...needs, ...unstored]) warn(need);
-    note(`Nothing was ${offer.bundle ? 'unpacked or ' : ''}added. --write does that.`);
-    return true;
-  }
-  if (needs.length > 0) throw new PatchbayError('usage', [`${offer.id} was not added.`, ...needs].join('\n'));
-
-  const workspace = await Workspace.open(configPath(options.config));
-  const { servers } = workspace.snapshot;
-  const twin = servers.find(({ config }) => isDeepStrictEqual(config, draft));
-  const name = twin?.name ?? freeName(offer.name, (candidate) => servers.some((it) => it.name === candidate));
-  const config = twin ? draft : await addOffer(workspace, { name, recipe, answers, bundle: offer.bundle });
-  if (options.json) printServer({ name, config });
-  if (twin) note(`${name} is already in ${workspace.path}.`);
-  else note(`Added ${name} to ${workspace.path}. Nothing was started. It is:\n${previewConfig(config)}`);
-  for (const need of unstored) warn(need);
+  await (options.write ? add(offer, recipe, answers, options) : show(offer, recipe, answers));
   return true;
 }

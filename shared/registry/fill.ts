@@ -134,10 +134,10 @@ export function previewConfig(config: ServerConfig): string {
   const lines =
     config.type === 'stdio'
       ? [
-          ...Object.entries(config.env).map(([name, value]) => `${name}=${joinWords([value])}`),
           joinWords([config.command, ...config.args]),
+          ...Object.entries(config.env).map(([name, value]) => `  ${name}=${joinWords([value])}`),
         ]
-      : [config.url, ...Object.entries(config.headers).map(([name, value]) => `${name}: ${value}`)];
+      : [config.url, ...Object.entries(config.headers).map(([name, value]) => `  ${name}: ${value}`)];
   const visible = (line: string): string =>
     line.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
   return lines.map(visible).join('\n');

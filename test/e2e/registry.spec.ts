@@ -69,7 +69,7 @@ test('a server is found, filled in and added, and the registry is remembered', a
   await field(app, 'mode').selectOption('rw');
   await field(app, 'NOTES_LICENCE').fill('canary');
   await expect(preview(app)).toContainText(
-    'NOTES_LICENCE=•••••• npx -y @example/notes@1.2.0 --mode rw "/my notes" /more',
+    'npx -y @example/notes@1.2.0 --mode rw "/my notes" /more NOTES_LICENCE=••••••',
   );
   await field(app, 'NOTES_LICENCE').press('Enter');
   await expect(app.button('Connect')).toBeVisible();

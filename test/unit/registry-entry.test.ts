@@ -40,7 +40,7 @@ describe('command lines', () => {
     [{ registryBaseUrl: 'https://in.example' }, 'npx -y --registry https://in.example --quiet x@1.0.0 serve'],
     [{ runtimeArguments: [named('-y'), positional('x')] }, 'npx -y x@1.0.0 serve'],
     [{ runtimeHint: 'bash' }, 'npx -y --quiet x@1.0.0 serve'],
-  ])('%j', (fields, line) => expect(preview(recipeOf(npm({ ...parts, ...fields })))).toBe(`A=b\n${line}`));
+  ])('%j', (fields, line) => expect(preview(recipeOf(npm({ ...parts, ...fields })))).toBe(`${line}\n  A=b`));
 
   test('an image without a version is said to be unpinned', () => {
     expect(recipeOf(npm({ registryType: 'oci', identifier: 'a/x:latest' })).warnings).toEqual([
@@ -67,7 +67,7 @@ describe('command lines', () => {
     const recipe = readServerJson(NOTES).recipes[1] as Recipe;
     expect(preview(recipe)).toBe('https://<team>.notes.example/mcp');
     expect(preview(recipe, { team: 'a', token: 't' })).toBe(
-      'https://a.notes.example/mcp\nAuthorization: Bearer ••••••',
+      'https://a.notes.example/mcp\n  Authorization: Bearer ••••••',
     );
     const loose = recipeOf(remote({ url: 'https://x.example/{path}?q={q}' }));
     expect(preview(loose, { path: 'a/b', q: 'a&b=c' })).toBe('https://x.example/a/b?q=a%26b%3Dc');
@@ -83,7 +83,7 @@ describe('command lines', () => {
       remotes: [{ transport_type: 'sse', url: 'https://x.example/sse' }],
     });
     expect(offer).toMatchObject({ name: 'acme', retired: { status: 'deprecated' } });
-    expect(offer.recipes.map((recipe) => preview(recipe))).toEqual(['A=<A>\nuvx x==2.0.0', 'https://x.example/sse']);
+    expect(offer.recipes.map((recipe) => preview(recipe))).toEqual(['uvx x==2.0.0\n  A=<A>', 'https://x.example/sse']);
   });
 
   test('the preview hides nothing that the publisher wrote', () => {
@@ -158,7 +158,7 @@ describe("a publisher's text never becomes a reference", () => {
   test('but the user may answer with one', () => {
     const recipe = readServerJson(NOTES).recipes[1] as Recipe;
     expect(preview(recipe, { team: '${TEAM}', token: '${secret:mine}' })).toBe(
-      'https://${TEAM}.notes.example/mcp\nAuthorization: Bearer ${secret:mine}',
+      'https://${TEAM}.notes.example/mcp\n  Authorization: Bearer ${secret:mine}',
     );
   });
 });
@@ -169,7 +169,7 @@ describe('manifests', () => {
   const launching = (mcp_config: object) => ({ server: { mcp_config } });
 
   test('several values become several arguments, and an unanswered option is left out whole', () => {
-    expect(preview(read({}), { folders: ['/x', '/y'] })).toBe('NOTES_LICENCE=<licence>\nnode /b/main.cjs /x /y');
+    expect(preview(read({}), { folders: ['/x', '/y'] })).toBe('node /b/main.cjs /x /y\n  NOTES_LICENCE=<licence>');
     expect(preview(read({}), { depth: '2' })).toContain('main.cjs --depth 2 <folders>');
   });
 

@@ -7,8 +7,8 @@ import { secretReference } from '../../../shared/config/variables.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { answerProblem, fillRecipe } from '../../../shared/registry/fill.ts';
 import type { Answers, BundleFile, Recipe } from '../../../shared/registry/offer.ts';
+import { writeImport } from '../agents/import.ts';
 import { secretStore } from '../config/secret-store.ts';
-import { storeSecrets } from '../config/store-secrets.ts';
 import type { Workspace } from '../config/workspace.ts';
 
 export interface Order {
@@ -27,7 +27,6 @@ function checkOrder(workspace: Workspace, { name, recipe, answers }: Order): voi
   }
 }
 
-/** Also stores what only looks like a secret, such as the password in a database's URL. */
 async function withStoredSecrets({ name, recipe, answers }: Order): Promise<ServerConfig> {
   const keys = new Map<string, string>();
   fillRecipe(recipe, answers, (value, { key }) => {
@@ -38,12 +37,11 @@ async function withStoredSecrets({ name, recipe, answers }: Order): Promise<Serv
   for (const [value, key] of keys) {
     references.set(value, secretReference(await secretStore.keep(suggestSecretName(name, key), value)));
   }
-  const config = fillRecipe(recipe, answers, (value) => references.get(value) as string);
-  return (await storeSecrets({ name, config })).config;
+  return fillRecipe(recipe, answers, (value) => references.get(value) as string);
 }
 
 /** Unpacks the bundle, if any, stores the secrets and adds the server. It starts nothing. */
-export async function addOffer(workspace: Workspace, order: Order): Promise<ServerConfig> {
+export async function addOffer(workspace: Workspace, order: Order): Promise<void> {
   checkOrder(workspace, order);
   const { name, recipe, answers, bundle } = order;
   const draft = normalizeEntry(fillRecipe(recipe, answers));
@@ -51,8 +49,8 @@ export async function addOffer(workspace: Workspace, order: Order): Promise<Serv
     bundle && draft.type === 'stdio' && (await (await import('./bundle.ts')).unpackBundle(bundle, draft.command));
   try {
     const config = await withStoredSecrets(order);
-    await workspace.addServer(name, config);
-    return config;
+    // As any import, it can be undone, and also stores what only looks secret, such as the password in a URL.
+    await writeImport(workspace, { servers: [{ name, config, status: 'new', notes: [] }], notes: [] });
   } catch (error) {
     if (isUnpacked) await rm(bundle.folder, { recursive: true, force: true });
     throw error;

@@ -1,4 +1,5 @@
 /** A `server.json` or a bundle on disk. */
+import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { parseJsonc } from '../../../shared/config/jsonc.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
@@ -13,7 +14,8 @@ const BUNDLE = /\.(?:mcpb|dxt|zip)$/i;
 export async function isPackageFile(path: string): Promise<boolean> {
   if (BUNDLE.test(path)) return true;
   try {
-    return isServerJson(parseJsonc((await readTextFile(path)) ?? ''));
+    // A pipe can be read only once.
+    return (await stat(path)).isFile() && isServerJson(parseJsonc((await readTextFile(path)) ?? ''));
   } catch {
     return false;
   }

@@ -20,8 +20,5 @@ export const handlers: Handlers<'registry'> = {
   isPackage: ({ path }) => isPackageFile(path),
   readPackage: ({ path }) => readPackageFile(path),
   choosePath: ({ kind }) => chooseFile(kind === 'folder' ? { properties: ['openDirectory'] } : {}),
-
-  async add(order) {
-    await addOffer(currentSession().workspace, order);
-  },
+  add: (order) => addOffer(currentSession().workspace, order),
 };

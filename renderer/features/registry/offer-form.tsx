@@ -93,6 +93,7 @@ export function OfferForm({ offer, onAdded }: { offer: Offer; onAdded: () => voi
   }
   const nameError = add.isIdle && isTaken(name.trim()) ? `There is already a server named "${name}".` : undefined;
   const problems = recipe.settings.map((setting, index) => answerProblem(setting, answers[index]));
+  const requiredFirst = [...recipe.settings.entries()].sort(([, a], [, b]) => Number(b.required) - Number(a.required));
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     setAttempted(true);
@@ -116,7 +117,7 @@ export function OfferForm({ offer, onAdded }: { offer: Offer; onAdded: () => voi
         <Field label="Name" error={nameError}>
           {(control) => <Input {...control} value={name} onChange={(event) => setTypedName(event.target.value)} />}
         </Field>
-        {recipe.settings.map((setting, index) => (
+        {requiredFirst.map(([index, setting]) => (
           <SettingField
             key={`${chosen} ${setting.key}`}
             setting={setting}

@@ -92,8 +92,13 @@ export function SettingField({ setting, values, error, onChange }: SettingFieldP
                   onClick={() => onChange(rows.toSpliced(index, 1))}
                 />
               )}
-              {setting.multiple && index === rows.length - 1 && (
-                <IconButton icon={Plus} label={`Add another ${label}`} onClick={() => onChange([...rows, ''])} />
+              {setting.multiple && (
+                <IconButton
+                  className={cx(index < rows.length - 1 && 'invisible')}
+                  icon={Plus}
+                  label={`Add another ${label}`}
+                  onClick={() => onChange([...rows, ''])}
+                />
               )}
             </div>
           ))}

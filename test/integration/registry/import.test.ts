@@ -45,6 +45,8 @@ test('a secret that is given goes to the store, and is never printed', async () 
     headers: { Authorization: 'Bearer ${secret:notes-token}' },
   });
   expect(sandbox.read('data/secrets.json')).toContain('canary');
+  await run('undo');
+  expect(existsSync(sandbox.config)).toBe(false);
 });
 
 test('a secret that is left for later never names one that exists', async () => {
@@ -61,10 +63,10 @@ test('a bundle is imported once, without being started, and then runs', async ()
   expect((await run(...args)).code).toBe(0);
   expect(existsSync(sandbox.data)).toBe(false);
   expect((await run(...args, '--write')).code).toBe(0);
-  expect((await run(...args, '--write')).stderr).toContain('notes is already in');
   expect(existsSync(join(sandbox.home, 'started'))).toBe(false);
 
   await patchbay(sandbox, ['secret', 'set', 'notes/licence'], { stdin: 'canary' });
+  expect((await run(...args, '--write')).stderr).toContain('notes is already in');
   const { stdout } = await run('call', 'notes', 'launch');
   expect(JSON.parse(stdout)).toEqual(['canary', join(sandbox.home, 'here'), `${sandbox.home}/a b`]);
 });
