@@ -1,4 +1,5 @@
-/** `npm run conformance [-- SCENARIO…]`: the client scenarios of both revisions, through `MCPClient`. */
+/** `npm run conformance [-- SCENARIO…]`: both revisions' scenarios for both roles, or the named ones for the client. */
+import { runServerScenarios } from './server.ts';
 import { REVISIONS, runSuite, scenariosOf } from './suite.ts';
 
 const DRIVER = 'node --import tsx test/conformance/client-driver.ts';
@@ -24,5 +25,6 @@ for (const revision of REVISIONS) {
     if (passed) passes++;
     else process.exitCode = 1;
   }
-  console.log(`${revision}: ${passes} of ${scenarios.length} passed\n`);
+  console.log(`${revision}: ${passes} of ${scenarios.length} client scenarios passed\n`);
+  if (chosen.length === 0 && !(await runServerScenarios(revision))) process.exitCode = 1;
 }
