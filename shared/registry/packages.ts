@@ -98,10 +98,10 @@ function ownRuntimeArguments(item: JsonObject, runner: Runner): JsonObject[] {
 }
 
 function findRunner(item: JsonObject): Runner {
-  const type = textAt(item, 'registryType') ?? textAt(item, 'registryName');
+  const type = (proseAt(item, 'registryType') ?? proseAt(item, 'registryName'))?.toLowerCase();
   if (type === 'mcpb') refuse(`It is a bundle. Download ${proseAt(item, 'identifier') ?? 'it'} and import that file.`);
   const runner = RUNNERS.get(type === 'docker' ? 'oci' : type);
-  if (!runner) refuse('Only npm, PyPI, OCI and NuGet packages can be run.');
+  if (!runner) refuse('Its "registryType" is none of npm, pypi, oci and nuget.');
   const transport = fieldOf(item, 'transport');
   if ((textAt(transport, 'type') ?? 'stdio') === 'stdio') return runner;
   const url = proseAt(transport, 'url') ?? 'its address';

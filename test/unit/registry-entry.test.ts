@@ -32,7 +32,7 @@ describe('command lines', () => {
 
   test.each([
     [{ registryType: 'npm', identifier: '@a/x' }, 'npx -y --quiet @a/x@1.0.0 serve'],
-    [{ registryType: 'pypi', identifier: 'x[cli]' }, 'uvx --quiet x[cli]==1.0.0 serve'],
+    [{ registryType: 'PyPI ', identifier: 'x[cli]' }, 'uvx --quiet x[cli]==1.0.0 serve'],
     [{ registryType: 'nuget', identifier: 'A.X' }, 'dnx --quiet A.X@1.0.0 --yes -- serve'],
     [{ registryType: 'oci', identifier: 'r.example/a/x:2' }, 'docker run -i --rm --quiet -e A r.example/a/x:2 serve'],
     [{ registryType: 'oci', identifier: 'r:5000/x' }, 'docker run -i --rm --quiet -e A r:5000/x:1.0.0 serve'],
@@ -98,7 +98,7 @@ test.each([
   [npm({ version: '^1.0.0' }), 'no exact "version"'],
   [npm({ version: '1.x' }), 'no exact "version"'],
   [npm({ version: 'npm:other@1' }), 'no exact "version"'],
-  [npm({ registryType: 'constructor' }), 'Only npm, PyPI'],
+  [npm({ registryType: 'constructor' }), 'none of npm, pypi'],
   [npm({ registryType: 'mcpb', identifier: 'https://x.example/x.mcpb' }), 'Download https://x.example/x.mcpb'],
   [npm({ transport: { type: 'sse', url: 'http://localhost:1/sse' } }), 'then add http://localhost:1/sse'],
   [npm({ packageArguments: 'x' }), 'must be a list'],

@@ -188,7 +188,8 @@ export class Workspace extends EventEmitter<{ change: [snapshot: WorkspaceSnapsh
     return done;
   }
 
-  private edit(change: (text: string, document: ConfigDocument) => string): Promise<void> {
+  /** `change` gets the text as it is now. A result that does not parse is not written. */
+  edit(change: (text: string, document: ConfigDocument) => string): Promise<void> {
     return this.enqueue(async () => {
       const written = await updateTextFile(this.path, (text) => {
         this.accept(text);
