@@ -46,7 +46,7 @@ export function registerAgents(program: Command): void {
     .option('--include-secrets', 'write secrets in clear instead of serving their servers through Patchbay')
     .addHelpText(
       'after',
-      `\nAgents:\n  ${AGENT_IDS}\n${examples('patchbay export json > mcp.json', 'patchbay export codex files wiki --verify --write', 'patchbay export claude-code --toolset coding --write --scope project')}`,
+      `\nAgents:\n  ${AGENT_IDS}\n${examples('patchbay export json --out exported.json', 'patchbay export codex files wiki --verify --write', 'patchbay export claude-code --toolset coding --write --scope project')}`,
     )
     .action(async (agent: string, servers: string[], _options, command: Command) => {
       await (await import('../agents/export.ts')).runExport(agent, servers, command.optsWithGlobals());

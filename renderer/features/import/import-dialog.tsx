@@ -44,8 +44,18 @@ function ServerRow({ server: { name, status, config, notes }, isTicked, onTick }
   );
 }
 
-/** `path` is a file to start with. */
-export function ImportDialog({ path, onClose }: { path?: string; onClose: () => void }): ReactNode {
+interface ImportDialogProps {
+  /** A file to start with. */
+  path?: string;
+  onClose: () => void;
+}
+
+/** A file that is dropped while the dialog is open starts it afresh. */
+export function ImportDialog(props: ImportDialogProps): ReactNode {
+  return <ImportFrom key={props.path} {...props} />;
+}
+
+function ImportFrom({ path, onClose }: ImportDialogProps): ReactNode {
   const { data: survey } = useSurvey();
   const agents = survey?.agents.filter(({ found, servers }) => found || servers > 0) ?? [];
   const [picked, setPicked] = useState<Source | undefined>(path ? { file: path } : undefined);
