@@ -9,6 +9,7 @@ const choices = z.object({
   project: z.string().optional(),
   file: z.string().optional(),
   ticks: z.record(z.string(), z.boolean()),
+  toolset: z.string().optional(),
   bridge: names,
   remove: names,
 });

@@ -135,6 +135,13 @@ describe('a write', () => {
   );
 });
 
+test('a review that starts from a toolset ticks it, and no other new entry', async () => {
+  sandbox.writeServers({ a: stdioServer() }, { toolsets: { few: { servers: { a: {} } } } });
+  const choices = { agent: 'cursor', ticks: {}, bridge: [], remove: [], toolset: 'few' };
+  const { edit } = await reviewExport(await Workspace.open(sandbox.config), choices);
+  expect(edit.entries.map(({ name }) => name)).toEqual(['few']);
+});
+
 test('import previews without storing or starting anything, then writes, and is undone', async () => {
   const launches = join(sandbox.home, 'launches');
   sandbox.write(CURSOR, {

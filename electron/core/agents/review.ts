@@ -14,6 +14,8 @@ import { revisionOf } from './writes.ts';
 export interface Choices extends Destination {
   /** By the id of an item, where the user has ticked or unticked it. */
   ticks: Record<string, boolean>;
+  /** The toolset that the user came to export, which is then the only new entry that is ticked at first. */
+  toolset?: string;
   bridge: string[];
   remove: string[];
 }
@@ -25,8 +27,9 @@ export interface Review {
 }
 
 /** Overwriting what is not ours takes a tick. So does a toolset, whose servers would otherwise be there twice. */
-function isChosenByDefault({ kind, state }: PlannedEntry): boolean {
-  return state === 'synced' || state === 'outdated' || (state === 'missing' && kind === 'server');
+function isChosenByDefault({ kind, name, state }: PlannedEntry, toolset?: string): boolean {
+  if (state !== 'missing') return state === 'synced' || state === 'outdated';
+  return toolset === undefined ? kind === 'server' : kind === 'toolset' && name === toolset;
 }
 
 export async function reviewExport(workspace: Workspace, choices: Choices): Promise<Review> {
@@ -35,7 +38,10 @@ export async function reviewExport(workspace: Workspace, choices: Choices): Prom
   const remove = choices.remove.filter((key) => file.entries.has(key));
   const entries = (await planEntries(workspace, target, itemsOf(workspace), choices)).map((entry) => ({
     ...entry,
-    chosen: !entry.problem && !remove.includes(entry.key) && (choices.ticks[idOf(entry)] ?? isChosenByDefault(entry)),
+    chosen:
+      !entry.problem &&
+      !remove.includes(entry.key) &&
+      (choices.ticks[idOf(entry)] ?? isChosenByDefault(entry, choices.toolset)),
   }));
   const edit = { entries: entries.filter(({ chosen }) => chosen), remove, replace: true };
   const text = editedText(target, edit);

@@ -10,7 +10,7 @@ import { Empty, Loading, Notice } from '../../components/states.tsx';
 import { TextDiff } from '../../components/text-diff.tsx';
 import { attempt, toast } from '../../components/toast.tsx';
 import { invoke } from '../../ipc.ts';
-import { openDialog } from '../../navigation.ts';
+import { openDialog, useNavigation } from '../../navigation.ts';
 import { EntryCard } from './entry-card.tsx';
 import { announceWrite, type Choices, refreshAgents, UNTOUCHED, useReview } from './queries.ts';
 import { useVerification } from './use-verification.ts';
@@ -104,7 +104,10 @@ interface ExportReviewProps {
 
 /** The workspace against one file: what to write, whether it works, and the diff. */
 export function ExportReview({ destination, heading }: ExportReviewProps): ReactNode {
-  const [choices, setChoices] = useState<Choices>({ ...destination, ...UNTOUCHED });
+  const toolset = useNavigation(({ screen }) =>
+    screen && 'toolset' in screen ? (screen.toolset as string | undefined) : undefined,
+  );
+  const [choices, setChoices] = useState<Choices>({ ...destination, ...UNTOUCHED, toolset });
   const { data: view, error, isPlaceholderData } = useReview(choices);
   const verification = useVerification();
   if (error || !view) {
