@@ -42,7 +42,7 @@ export interface Toolset {
   repairFor?: (typeof REPAIR_TARGETS)[number];
   resourcesAsTools?: boolean;
   promptsAsTools?: boolean;
-  /** `alwaysVisible` holds final names. */
+  /** `alwaysVisible` holds names with their namespace, before any repair. */
   search?: boolean | { alwaysVisible?: string[]; maxResults?: number };
   record?: (typeof RECORD_MODES)[number];
 }

@@ -28,7 +28,7 @@ interface CommonSpec {
 }
 
 /** For each argument: the choices, which are filtered by what was typed, or a function that suggests values. */
-export type Completers = Record<
+type Completers = Record<
   string,
   readonly string[] | ((typed: string, others: Record<string, string>) => string[] | Promise<string[]>)
 >;

@@ -8,6 +8,7 @@ import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { type JsonRpcMessage, RPC_ERROR } from '../../../shared/mcp/types.ts';
+import type { WireTap } from '../../../shared/traffic/wire-event.ts';
 import { within } from '../client/deadline.ts';
 import { LineReader } from '../client/lines.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -23,12 +24,14 @@ export class Channel implements Transport {
   readonly #served: { close(): Promise<void> };
   readonly #unanswered = new Set<unknown>();
   readonly #listens = new Map<unknown, Promise<() => void>>();
+  readonly #tap?: WireTap;
   #onDrained?: () => void;
 
   constructor(
     private readonly endpoint: Endpoint,
     private readonly write: (text: string) => void,
   ) {
+    this.#tap = endpoint.service.openTap?.();
     this.#served = serveStdio(({ era }) => endpoint.openSession({ era }), { transport: this });
   }
 
@@ -36,7 +39,9 @@ export class Channel implements Transport {
 
   async send(sent: JSONRPCMessage): Promise<void> {
     const message = sent as JsonRpcMessage;
-    this.write(messageText(message));
+    const text = messageText(message);
+    this.write(text);
+    this.#tap?.({ kind: 'message', direction: 'in', text, message });
     if (message.method === undefined) this.#settle(message.id);
   }
 
@@ -56,6 +61,7 @@ export class Channel implements Transport {
       return this.refuse(RPC_ERROR.invalidRequest, 'The message is not one JSON-RPC 2.0 object.');
     }
     this.deliver(message);
+    this.#tap?.({ kind: 'message', direction: 'out', text, message });
   }
 
   deliver(message: JsonRpcMessage): void {

@@ -34,7 +34,7 @@ export class Endpoint {
     const session = new Session(this, await this.service.identity(), options);
     const { server } = session;
     if (options.era === 'legacy') this.#admitWhenInitialized(session);
-    else if (!options.masked) {
+    else if (!options.overHttp) {
       this.#sessions.add(session);
       server.onclose = () => this.#sessions.delete(session);
     }

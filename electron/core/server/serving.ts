@@ -1,5 +1,6 @@
 /** The types that `MCPServer` shares with the code that is loaded only when it serves. */
 import type { JsonObject } from '../../../shared/json/value.ts';
+import type { WireTap } from '../../../shared/traffic/wire-event.ts';
 import type { CallContext } from '../providers/call-context.ts';
 import type { Provider } from '../providers/provider.ts';
 
@@ -16,6 +17,8 @@ export interface Service {
   /** Called when a client says who it is, before it is answered. */
   onClient?(client: CallContext['client']): void;
   onRootsChanged?(): void;
+  /** A tap for one connection. Directions are the client's: `out` is from it, and `in` is to it. */
+  openTap?(): WireTap;
   /** Answers the requests that MCP's core does not define. */
   onOtherRequest?(method: string, params: JsonObject | undefined, signal: AbortSignal): Promise<JsonObject>;
 }

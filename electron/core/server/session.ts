@@ -7,13 +7,21 @@ import {
 } from '@modelcontextprotocol/server';
 import { maskValue } from '../../../shared/json/exact.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
-import { type Era, type ListKind, LOG_LEVELS, type LogLevel, TASKS_EXTENSION } from '../../../shared/mcp/types.ts';
+import {
+  type Era,
+  type JsonRpcMessage,
+  type ListKind,
+  LOG_LEVELS,
+  type LogLevel,
+  TASKS_EXTENSION,
+} from '../../../shared/mcp/types.ts';
+import type { WireTap } from '../../../shared/traffic/wire-event.ts';
 import { offeredDefinitions } from '../providers/offered.ts';
 import type { Provider } from '../providers/provider.ts';
 import { invalidParams, toRpcError } from '../providers/rpc-error.ts';
 import { AS_IS, Caller, type Line } from './caller.ts';
 import { type Calls, textParam } from './calls.ts';
-import { relayable } from './messages.ts';
+import { messageText, relayable } from './messages.ts';
 import type { Identity, Service } from './serving.ts';
 import type { Subscriptions } from './subscriptions.ts';
 
@@ -22,8 +30,8 @@ type SdkHandler = (request: JSONRPCRequest, context: ServerContext) => Promise<R
 
 export interface SessionOptions {
   era: Era;
-  /** For the SDK's HTTP transports, which call `JSON.stringify` themselves. The reply is unmasked as it is written. */
-  masked?: boolean;
+  /** The SDK's HTTP transports call `JSON.stringify`, so messages are masked here, and unmasked as they are written. */
+  overHttp?: boolean;
 }
 
 interface Shared {
@@ -49,11 +57,20 @@ const TASK_CAPABILITIES = {
 
 /** The SDK's server without its second parse of results, which strips unknown fields and refuses unknown content. */
 class ExactServer extends Server {
-  masked = false;
+  /** Set when the transport is one of the SDK's, which never shows us its text. */
+  overHttp?: { tap?: WireTap };
 
   override connect(transport: Transport): Promise<void> {
+    if (!this.overHttp) return super.connect(transport);
+    const { tap } = this.overHttp;
+    const record = (direction: 'in' | 'out', message: JsonRpcMessage): void =>
+      tap?.({ kind: 'message', direction, text: messageText(message), message });
     const send = transport.send.bind(transport);
-    if (this.masked) transport.send = (message, options) => send(maskValue(message) as typeof message, options);
+    transport.onmessage = (message) => record('out', message);
+    transport.send = (message, options) => {
+      record('in', message);
+      return send(maskValue(message) as typeof message, options);
+    };
     return super.connect(transport);
   }
 
@@ -72,11 +89,13 @@ export class Session implements Line {
   constructor(
     private readonly shared: Shared,
     { info, instructions }: Identity,
-    { era, masked = false }: SessionOptions,
+    { era, overHttp }: SessionOptions,
   ) {
     this.era = era;
     const capabilities = { ...CAPABILITIES, ...TASK_CAPABILITIES[era] };
-    this.server = Object.assign(new ExactServer(info, { capabilities, instructions }), { masked });
+    const server = new ExactServer(info, { capabilities, instructions });
+    if (overHttp) server.overHttp = { tap: shared.service.openTap?.() };
+    this.server = server;
     for (const [method, handler] of Object.entries(this.#handlers())) this.#register(method, handler);
     const { onOtherRequest } = shared.service;
     if (onOtherRequest) {

@@ -32,7 +32,7 @@ export class StreamableHttpTransport implements HttpTransport {
 
   constructor(private readonly endpoint: Endpoint) {
     const options = { legacy: 'reject' as const, bus: endpoint.bus };
-    this.#modern = createMcpHandler(() => endpoint.openSession({ era: 'modern', masked: true }), options);
+    this.#modern = createMcpHandler(() => endpoint.openSession({ era: 'modern', overHttp: true }), options);
   }
 
   async handle(request: IncomingMessage, response: ServerResponse, parsedBody: unknown): Promise<void> {
@@ -72,7 +72,7 @@ export class StreamableHttpTransport implements HttpTransport {
     this.#sessions.set(id, session);
     const [idlest] = this.#sessions.values();
     if (this.#sessions.size > MAX_SESSIONS) await idlest?.close();
-    await (await this.endpoint.openSession({ era: 'legacy', masked: true })).connect(session);
+    await (await this.endpoint.openSession({ era: 'legacy', overHttp: true })).connect(session);
     const response = await session.handleRequest(request, { parsedBody });
     if (!response.ok) await session.close();
     return response;

@@ -214,6 +214,26 @@ describe('a toolset', () => {
     store.close();
   });
 
+  test.each(['stdio', 'http'])("is repaired for a model API, and records the agent's side on %s", async (transport) => {
+    const up = { tools: { echo: { name: 'say.it' } } };
+    sandbox.writeServers({ up: echoServer() }, { toolsets: { t: { servers: { up }, repairFor: 'anthropic' } } });
+    const http = transport === 'http' ? await startHttpGateway(sandbox, '--toolset', 't', '--no-token') : undefined;
+    const client = http ? agent({ url: http.url }) : serve('--toolset', 't');
+    const [name = ''] = await namesOf(client);
+    expect(name).toMatch(/^up_say[\w-]+$/);
+    expect(textOf(await client.callTool(name, { message: 'hi' }))).toBe('ECHO:hi');
+    await client.callTool('no_such_tool');
+    await client.close();
+    await http?.stop();
+    const store = storeOf(sandbox);
+    store.exportTraffic(
+      { workspace: sandbox.config, server: 'toolset:t', group: 'all', text: '' },
+      join(sandbox.home, 'traffic'),
+    );
+    store.close();
+    for (const part of [name, 'ECHO:hi', 'Unknown tool: no_such_tool']) expect(sandbox.read('traffic')).toContain(part);
+  });
+
   test('that is unknown or invalid is bad usage', async () => {
     sandbox.writeServers({}, { toolsets: { t: { server: {} } } });
     expect(await patchbay(sandbox, ['serve', '--toolset', 'x'])).toMatchObject({

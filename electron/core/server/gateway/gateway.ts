@@ -3,6 +3,7 @@ import { stringifyJson } from '../../../../shared/json/exact.ts';
 import type { JsonObject } from '../../../../shared/json/value.ts';
 import { LIST_KINDS, type ListKind } from '../../../../shared/mcp/types.ts';
 import { readToolset, type Toolset } from '../../../../shared/toolsets/toolset.ts';
+import type { WireTap } from '../../../../shared/traffic/wire-event.ts';
 import { within } from '../../client/deadline.ts';
 import type { Workspace } from '../../config/workspace.ts';
 import { VERSION } from '../../paths.ts';
@@ -94,6 +95,7 @@ export class Gateway extends MCPServer {
               if (!client) throw new PatchbayError('config', 'The server has been disabled.');
               return client.request(method, params, { signal });
             },
+      openTap: this.subject.toolset === undefined ? undefined : () => this.#agentTap(),
       onRootsChanged: () => {
         for (const { upstream } of this.#running.values()) upstream.notifyRootsChanged();
       },
@@ -116,6 +118,22 @@ export class Gateway extends MCPServer {
   #provider(): Promise<Provider> {
     if (this.#awaitsAgent) this.#meet({ capabilities: {} });
     return this.#current;
+  }
+
+  /** The only record of a toolset's own names, its searches, and the calls that it refuses. */
+  #agentTap(): WireTap {
+    const taps = new WeakMap<Pool, WireTap | undefined>();
+    const record: WireTap = (event) => {
+      const pool = this.#pool;
+      if (!pool) return;
+      if (!taps.has(pool)) {
+        const subject = { workspace: this.workspace.path, server: `toolset:${this.subject.toolset}` };
+        taps.set(pool, pool.options.recorder?.tap({ ...subject, secrets: pool.secrets() }));
+      }
+      taps.get(pool)?.(event);
+    };
+    // The pool opens only after the first message.
+    return (event) => void this.#current.then(() => record(event));
   }
 
   async #bridged(): Promise<Upstream | undefined> {

@@ -11,6 +11,7 @@ import type { RemoteProvider } from '../../providers/remote-provider.ts';
 import type { Transform } from '../../providers/transform.ts';
 import { PromptsAsTools, ResourcesAsTools } from '../../providers/transforms/as-tools.ts';
 import { Namespace } from '../../providers/transforms/namespace.ts';
+import { Repair } from '../../providers/transforms/repair.ts';
 import { ToolSearch } from '../../providers/transforms/tool-search.ts';
 import { ToolTransform } from '../../providers/transforms/tool-transform.ts';
 import { VersionFilter } from '../../providers/transforms/version-filter.ts';
@@ -83,5 +84,6 @@ export function toolsetProvider(
   if (toolset.search) provider.addTransform(new ToolSearch(toolset.search === true ? {} : toolset.search));
   if (toolset.resourcesAsTools) provider.addTransform(new ResourcesAsTools());
   if (toolset.promptsAsTools) provider.addTransform(new PromptsAsTools());
+  if (toolset.repairFor) provider.addTransform(new Repair(toolset.repairFor, () => provider.listAll('tools')));
   return provider;
 }
