@@ -11,6 +11,7 @@ import { isRefusal } from '../client/failure.ts';
 import { LOGIN_COMMAND } from '../client/http-failure.ts';
 import { MCPClient } from '../client/mcp-client.ts';
 import type { RequestOptions } from '../client/options.ts';
+import type { InProcessServer } from '../client/source.ts';
 import { wireTextOf } from '../client/wire-text.ts';
 import { MASK, Redactor } from '../traffic/redactor.ts';
 import type { Pool } from './pool.ts';
@@ -40,6 +41,8 @@ export class Connection {
   constructor(
     private readonly server: string,
     private readonly pool: Pool,
+    /** For a server that has no entry, and runs in this process. */
+    private readonly inProcess?: () => Promise<InProcessServer>,
   ) {
     this.#written = this.#currentConfig();
     this.ready = this.#open().catch(async (error: unknown) => {
@@ -116,15 +119,13 @@ export class Connection {
     const { server, pool } = this;
     const { onInput, clientOptions } = pool.options;
     const start = performance.now();
-    const { config, secrets } = await pool.workspace.resolve(server);
+    const source = await (this.inProcess?.() ?? this.#resolve());
     if (this.#isClosed) throw new PatchbayError('cancelled', `"${server}" was disconnected.`);
-    pool.addSecrets(secrets);
-    this.#resolved = config;
-    const client = new MCPClient(config, {
+    const client = new MCPClient(source, {
       tap: this.#tap(),
       onSecret: (value) => pool.addSecrets([{ value, reference: MASK }]),
       onInput: onInput && ((request, signal) => onInput(server, request, signal)),
-      ...clientOptions?.(server, config),
+      ...(this.#resolved && clientOptions?.(server, this.#resolved)),
     });
     this.#client = client;
     client.on('close', (error) => error && this.#fail(error));
@@ -135,6 +136,13 @@ export class Connection {
     const readyMs = performance.now() - start;
     this.#enter({ status: 'connected', info, readyMs, counts: {}, outdated: this.isOutdated(), stray: this.#stray });
     return client;
+  }
+
+  async #resolve(): Promise<ServerConfig> {
+    const { config, secrets } = await this.pool.workspace.resolve(this.server);
+    this.pool.addSecrets(secrets);
+    this.#resolved = config;
+    return config;
   }
 
   /** Records the wire, and watches it for stray stdout. */
