@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { app, protocol } from 'electron';
+import { APP_SCHEME } from '../../shared/apps/extension.ts';
 import { PACKAGE_ROOT } from '../core/paths.ts';
 
 /** The page's address. `npm run dev` points it at Vite. */
@@ -14,6 +15,8 @@ const CSP = [
   "img-src 'self' blob: data:",
   "media-src 'self' blob: data:",
   "connect-src 'self'",
+  `frame-src ${APP_SCHEME}:`,
+  "frame-ancestors 'none'",
   "base-uri 'none'",
   "form-action 'none'",
 ].join('; ');
@@ -36,7 +39,10 @@ export function addRoute(name: string, route: Route): void {
 
 export function registerScheme(): void {
   const privileges = { standard: true, secure: true, supportFetchAPI: true, stream: true, codeCache: true };
-  protocol.registerSchemesAsPrivileged([{ scheme: 'app', privileges }]);
+  protocol.registerSchemesAsPrivileged([
+    { scheme: 'app', privileges },
+    { scheme: APP_SCHEME, privileges: { standard: true, secure: true } },
+  ]);
 }
 
 /** The path is used undecoded, and a URL's own dot segments are already resolved, so it cannot leave the folder. */

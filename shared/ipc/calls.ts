@@ -28,7 +28,7 @@ export const callRequest = z.object({
 });
 
 const id = z.object({ id: z.string() });
-const body = z.union([z.string(), id]);
+export const body = z.union([z.string(), id]);
 const offset = z.int().nonnegative();
 const document = z.object({ body, part: z.array(z.union([offset, z.literal('indented')])) });
 

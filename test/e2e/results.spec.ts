@@ -1,3 +1,7 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { type App, expect, test } from '../support/app.ts';
 import { launchCanned, textResult } from '../support/canned.ts';
@@ -33,6 +37,27 @@ test('tool errors, protocol errors and lost connections look different', async (
   await expect(app.result.getByRole('treeitem', { name: 'code: -32602' })).toBeVisible();
   await run(app, 'crash');
   await expect(app.result).toContainText(/^Connection lost.*boom at handler/s);
+});
+
+test('a call that is refused for want of credentials says so', async ({ sandbox, launch }) => {
+  const results: Record<string, object> = {
+    initialize: { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'a', version: '1' } },
+    'tools/list': { tools: [{ name: 'guarded', inputSchema: { type: 'object' } }] },
+  };
+  const server = createServer(async (request, response) => {
+    if (request.method !== 'POST') return response.writeHead(405).end();
+    const { id, method } = (await json(request)) as { id?: number; method: string };
+    if (id === undefined || method === 'tools/call') return response.writeHead(id === undefined ? 202 : 401).end();
+    const reply = results[method] ? { result: results[method] } : { error: { code: -32601, message: 'Unknown' } };
+    return response.setHeader('content-type', 'application/json').end(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
+  }).unref();
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  sandbox.writeServers({ one: { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` } });
+  const app = await launch();
+  await app.connect('one');
+  await run(app, 'guarded');
+  await expect(app.result).toContainText(/^Not authorized/);
+  server.close();
 });
 
 test('calls run side by side, with progress and cancel, and outlast a change of tool', async ({ sandbox, launch }) => {

@@ -24,6 +24,8 @@ export interface TapOptions {
   server: string;
   /** Read again before each write: push a secret that is learnt later, such as an OAuth token, onto this array. */
   secrets: readonly KnownSecret[];
+  /** Overrides the recorder's: for an MCP App, or where one process serves several agents. */
+  source?: string;
 }
 
 export interface FinishedCall extends Omit<TapOptions, 'server'> {
@@ -34,8 +36,6 @@ export interface FinishedCall extends Omit<TapOptions, 'server'> {
   /** The JSON-RPC reply as it was on the wire. */
   replyText?: string;
   failure?: Failure;
-  /** Overrides the recorder's, where one process serves several agents. */
-  source?: string;
 }
 
 const WRITE_DELAY_MS = 20;
@@ -87,10 +87,10 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
   }
 
   /** A tap for one connection. */
-  tap({ workspace, server, secrets }: TapOptions): WireTap {
-    let channel: Channel = { workspace, server, source: this.source, connection: ++this.connections };
+  tap({ workspace, server, secrets, source }: TapOptions): WireTap {
+    let channel: Channel = { workspace, server, source: source ?? this.source, connection: ++this.connections };
     return (event) => {
-      if (channel.source !== this.source) channel = { ...channel, source: this.source };
+      if (!source && channel.source !== this.source) channel = { ...channel, source: this.source };
       this.unreadSecrets.add(secrets);
       if (event.kind === 'http') this.learnToken(event.requestHeaders);
       if (event.kind === 'message') {

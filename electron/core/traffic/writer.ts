@@ -122,12 +122,13 @@ export class Writer {
     this.unanswered.delete(key);
     const described = bodies.kept ? describeReply(request?.method, textOf(body), error === 'rpc') : '';
     const summary = request ? described : `No request is waiting for id ${rpcId ?? 'null'}. ${described}`;
+    const reported = request?.method.startsWith('ui/') ? 'Declined' : 'The tool reported an error';
     return {
       kind: 'reply',
       direction,
       request,
       label: 'reply',
-      summary: error === 'tool' ? 'The tool reported an error' : this.redactor.text(summary),
+      summary: error === 'tool' ? reported : this.redactor.text(summary),
       failed: error !== undefined && !declinesProbe(request?.method, textOf(body)),
       ms: request && entry.at - request.at,
       bytes: sizeOf(body),

@@ -1,3 +1,44 @@
+import { PatchbayError } from '../../../shared/errors.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { AppHost } from '../../core/apps/app-host.ts';
+import { readAppPage } from '../../core/apps/app-page.ts';
+import { forgetPage, offerPage } from '../app-frames.ts';
+import { send } from '../events.ts';
+import { openLink } from '../security.ts';
+import { currentSession } from '../session.ts';
+import { mainWindow } from '../window.ts';
 
-export const handlers: Handlers<'apps'> = {};
+/** An app has no host yet while its page is being read. */
+const hosts = new Map<string, AppHost | undefined>();
+
+async function close(id: string): Promise<void> {
+  await hosts.get(id)?.close();
+  hosts.delete(id);
+  await forgetPage(id);
+}
+
+// A page that is loaded again has lost its frames.
+mainWindow()?.webContents.on('did-navigate', () => {
+  for (const id of hosts.keys()) void close(id);
+});
+
+export const handlers: Handlers<'apps'> = {
+  async open({ id, request, surroundings }) {
+    const { pool } = currentSession();
+    hosts.set(id, undefined);
+    const page = await readAppPage(pool, request.server, request.name);
+    if (!hosts.has(id)) throw new PatchbayError('cancelled', 'The app was closed.');
+    hosts.set(
+      id,
+      new AppHost({ pool, request, page, surroundings, openLink, emit: (event) => send('apps.event', { id, event }) }),
+    );
+    const { domains, ignored } = page.policy;
+    return { url: offerPage(id, page), domains, ignored };
+  },
+
+  receive: ({ id, text }) => hosts.get(id)?.transport.receive(text),
+  surround: ({ id, surroundings }) => hosts.get(id)?.surround(surroundings),
+  end: ({ id, ending }) => hosts.get(id)?.end(ending),
+  answerLink: ({ id, open }) => hosts.get(id)?.answerLink(open),
+  close: ({ id }) => close(id),
+};

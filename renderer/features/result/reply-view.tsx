@@ -9,6 +9,7 @@ import type { Outcome } from '../../../shared/ipc/calls.ts';
 import { formatPath } from '../../../shared/json/format-path.ts';
 import type { JsonSchema } from '../../../shared/mcp/types.ts';
 import { Badge } from '../../components/badge.tsx';
+import { cx } from '../../components/class-names.ts';
 import { Pending, TooDeep, useBodyKey, Viewer } from '../viewer/document-viewer.tsx';
 import { documentViews, textView } from '../viewer/document-views.tsx';
 import { useAnswer } from '../viewer/use-answer.ts';
@@ -34,6 +35,8 @@ interface ReplyViewProps {
   /** The tab to begin with, if the reply has it. */
   firstView?: string;
   onView?: (view?: string) => void;
+  /** Only the status line and the tabs, because the tool's app is shown below. */
+  brief?: boolean;
 }
 
 /** The value that gets the Tree, Table and Text tabs. Several blocks, or one that is no text, get a list instead. */
@@ -68,8 +71,13 @@ function ResultView({ body, reply, ...props }: ReplyViewProps & { body: Body; re
     useAnswer(paths.length > 0 && shape.data?.open ? leadDoc : undefined, 'valuesAt', { paths }).data ?? [];
   const marks = new Map(faulty.map((value, index) => [value, problems[index]!.message]));
 
+  function goTo(next: Place): void {
+    setPlace(next);
+    props.onView?.(next.view);
+  }
+
   const showIn = (view: string, offset?: number): (() => void) | undefined =>
-    offset === undefined ? undefined : () => setPlace({ view, target: { offset } });
+    offset === undefined ? undefined : () => goTo({ view, target: { offset } });
   const findings: ListedFinding[] = [
     ...problems.map(({ path, message }, index) => ({
       message: `${formatPath(path)}: ${message}`,
@@ -117,15 +125,7 @@ function ResultView({ body, reply, ...props }: ReplyViewProps & { body: Body; re
       {lead && !shape.data ? (
         <Pending error={shape.error} />
       ) : (
-        <Viewer
-          views={views}
-          name={request.name}
-          place={place}
-          onPlace={(next) => {
-            setPlace(next);
-            props.onView?.(next.view);
-          }}
-        />
+        <Viewer views={views} name={request.name} place={place} onPlace={goTo} />
       )}
     </>
   );
@@ -147,14 +147,14 @@ export function ReplyView(props: ReplyViewProps): ReactNode {
   const { ms, body, failure } = props.outcome;
   const key = useBodyKey(body);
   return (
-    <div className="flex h-full min-h-0 min-w-0 flex-1 flex-col">
+    <div className={cx('flex min-w-0 flex-col', !props.brief && 'h-full min-h-0 flex-1')}>
       {failure ? (
         <>
           <StatusLine trailing={props.trailing}>
             <Badge tone={lookOf(failure).tone}>{lookOf(failure).label}</Badge>
             {formatMs(ms)}
           </StatusLine>
-          <FailureView server={props.request.server} failure={failure} body={body} />
+          {!props.brief && <FailureView server={props.request.server} failure={failure} body={body} />}
         </>
       ) : (
         body !== undefined && <Received key={key} {...props} body={body} />

@@ -1,14 +1,17 @@
 import { ChevronDown, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { appUriOf } from '../../../shared/apps/extension.ts';
 import type { CallMethod } from '../../../shared/calls/call-request.ts';
 import { clip } from '../../../shared/document/preview.ts';
 import { formatMs } from '../../../shared/format.ts';
 import type { JsonSchema } from '../../../shared/mcp/types.ts';
 import { Button } from '../../components/button.tsx';
 import { Menu } from '../../components/menu.tsx';
+import { onDemand } from '../../components/on-demand.tsx';
 import { Empty } from '../../components/states.tsx';
 import { MOD } from '../../platform.ts';
+import { useItem } from '../server/queries.ts';
 import type { View } from '../viewer/view.ts';
 import { lookOf } from './failure-view.tsx';
 import { ReplyDiff } from './reply-diff.tsx';
@@ -22,6 +25,11 @@ const NOTHING_YET: Record<CallMethod, string> = {
   'prompts/get': 'Get the prompt to see its messages',
 };
 
+const AppView = onDemand(async () => (await import('../apps/app-view.tsx')).AppView);
+
+/** The app is drawn below its tab, not in it, so that it can start while the call still runs and has no tabs. */
+const APP_TAB: View = { id: 'app', label: 'App', render: () => null };
+
 interface ResultPanelProps {
   server: string;
   method: CallMethod;
@@ -29,8 +37,11 @@ interface ResultPanelProps {
   name: string;
   outputSchema?: JsonSchema;
   onOpenResource?: (uri: string) => void;
-  /** More tabs for a run that has a result, such as the tool's own app. */
-  moreViews?: (run: Run) => View[];
+}
+
+interface SlotRunsProps extends ResultPanelProps {
+  runs: Run[];
+  hasApp?: boolean;
 }
 
 function summaryOf({ request, outcome }: Run): string {
@@ -65,36 +76,52 @@ function diffViews(shown: Run, runs: Run[]): View[] {
   return [{ id: 'diff', label: 'Diff', detail: `with run ${other.number}`, render }];
 }
 
-function SlotRuns({ runs, outputSchema, onOpenResource, moreViews }: ResultPanelProps & { runs: Run[] }): ReactNode {
+function SlotRuns({ runs, outputSchema, onOpenResource, hasApp = false }: SlotRunsProps): ReactNode {
   const newest = runs[0]!;
   // A pick lasts until another run starts.
   const [pick, setPick] = useState<{ id: string; newest: string }>();
   const [view, setView] = useState<string>();
   const shown = (pick?.newest === newest.id && runs.find((run) => run.id === pick.id)) || newest;
   const picker = <RunPicker runs={runs} shown={shown} onPick={({ id }) => setPick({ id, newest: newest.id })} />;
-  if (!shown.outcome) return <Running key={shown.id} run={shown} trailing={picker} />;
+  const { request, outcome } = shown;
+  // Any other failure needs the room for its cause.
+  const showsApp = hasApp && view === APP_TAB.id && (!outcome?.failure || outcome.failure.code === 'cancelled');
   return (
-    <ReplyView
-      request={shown.request}
-      outcome={shown.outcome}
-      outputSchema={outputSchema}
-      onOpenResource={onOpenResource}
-      moreViews={[...(moreViews?.(shown) ?? []), ...diffViews(shown, runs)]}
-      trailing={picker}
-      firstView={view}
-      onView={setView}
-    />
+    <>
+      {outcome ? (
+        <ReplyView
+          request={request}
+          outcome={outcome}
+          outputSchema={outputSchema}
+          onOpenResource={onOpenResource}
+          moreViews={[...(hasApp ? [APP_TAB] : []), ...diffViews(shown, runs)]}
+          trailing={picker}
+          firstView={view}
+          onView={setView}
+          brief={showsApp}
+        />
+      ) : (
+        <Running key={shown.id} run={shown} trailing={picker} brief={showsApp} />
+      )}
+      {showsApp && <AppView key={`app ${shown.id}`} request={request} outcome={outcome} />}
+    </>
   );
+}
+
+function ToolRuns(props: SlotRunsProps): ReactNode {
+  const { data: tool, isPlaceholderData } = useItem(props.server, 'tools', props.name);
+  return <SlotRuns {...props} hasApp={!isPlaceholderData && Boolean(tool && appUriOf(tool) !== undefined)} />;
 }
 
 /** The region "Result": the runs of one tool, resource or prompt. */
 export function ResultPanel(props: ResultPanelProps): ReactNode {
   const slot = slotOf(props);
   const runs = useRuns(useShallow((state) => state.runs.filter((run) => run.slot === slot)));
+  const Runs = props.method === 'tools/call' ? ToolRuns : SlotRuns;
   return (
     <section aria-label="Result" className="flex h-full min-h-0 min-w-0 flex-1 flex-col px-3.5">
       {runs.length > 0 ? (
-        <SlotRuns key={slot} {...props} runs={runs} />
+        <Runs key={slot} {...props} runs={runs} />
       ) : (
         <Empty icon={Play} title={NOTHING_YET[props.method]}>
           {MOD} Enter

@@ -30,7 +30,14 @@ function ProgressBar({ progress, total }: { progress: number; total?: number }):
   );
 }
 
-export function Running({ run, trailing }: { run: Run; trailing: ReactNode }): ReactNode {
+interface RunningProps {
+  run: Run;
+  trailing: ReactNode;
+  /** Only the status line, because the tool's app is shown below. */
+  brief?: boolean;
+}
+
+export function Running({ run, trailing, brief }: RunningProps): ReactNode {
   const { id, startedAt, progress, task } = run;
   const [elapsed, setElapsed] = useState(() => Date.now() - startedAt);
   useEffect(() => {
@@ -40,6 +47,11 @@ export function Running({ run, trailing }: { run: Run; trailing: ReactNode }): R
   // Most calls end sooner than this, and a flash of a spinner would only be noise.
   const isSlow = elapsed >= TICK_MS / 2;
   const message = progress?.message ?? task?.statusMessage;
+  const cancel = (
+    <Button size={brief ? 'small' : 'normal'} onClick={() => attempt(invoke('calls.cancel', { id }))}>
+      {task ? 'Cancel task' : 'Cancel'}
+    </Button>
+  );
   return (
     <>
       <StatusLine trailing={trailing}>
@@ -47,16 +59,15 @@ export function Running({ run, trailing }: { run: Run; trailing: ReactNode }): R
         <span aria-hidden className="tabular-nums">
           {isSlow && `${(elapsed / 1000).toFixed(1)} s`}
         </span>
+        {isSlow && brief && cancel}
       </StatusLine>
-      {isSlow && (
+      {isSlow && !brief && (
         <div className="flex min-h-0 flex-1 flex-col items-center justify-center gap-2 p-6 text-center">
           {!progress?.total && <Spinner size={18} />}
           {progress && <ProgressBar {...progress} />}
           {message && <p className="wrap-anywhere line-clamp-4">{message}</p>}
           {task && <code className="wrap-anywhere text-muted">{task.taskId}</code>}
-          <Button className="mt-1" onClick={() => attempt(invoke('calls.cancel', { id }))}>
-            {task ? 'Cancel task' : 'Cancel'}
-          </Button>
+          <div className="mt-1">{cancel}</div>
         </div>
       )}
     </>

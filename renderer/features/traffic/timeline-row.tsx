@@ -1,5 +1,6 @@
 import { SquarePen } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { APP_SOURCE } from '../../../shared/apps/extension.ts';
 import { formatBytes, formatMs } from '../../../shared/format.ts';
 import { isCallMethod } from '../../../shared/traffic/recorded-call.ts';
 import type { TrafficRow } from '../../../shared/traffic/records.ts';
@@ -10,7 +11,7 @@ import { sourceName } from './recorded.ts';
 
 /** The bar's scale is logarithmic, and full at this latency. */
 const SLOWEST_MS = 10_000;
-const MARKS = { in: { sign: '←', name: 'From the server' }, out: { sign: '→', name: 'To the server' } };
+const MARKS = { in: { sign: '←', word: 'From' }, out: { sign: '→', word: 'To' } };
 
 /** Such as 09:14:02.118. */
 function clockTime(at: number): string {
@@ -18,8 +19,8 @@ function clockTime(at: number): string {
   return `${time.toTimeString().slice(0, 8)}.${String(time.getMilliseconds()).padStart(3, '0')}`;
 }
 
-export function isOwnRequest({ kind, direction }: TrafficRow): boolean {
-  return kind === 'request' && direction === 'out';
+export function isOwnRequest({ kind, direction, source }: TrafficRow): boolean {
+  return kind === 'request' && direction === 'out' && source !== APP_SOURCE;
 }
 
 export function rowTone({ kind, failed }: TrafficRow): string | undefined {
@@ -29,7 +30,8 @@ export function rowTone({ kind, failed }: TrafficRow): string | undefined {
 
 function Mark({ row }: { row: TrafficRow }): ReactNode {
   if (!row.direction) return row.failed || row.kind === 'stdout' ? '!' : '·';
-  const { sign, name } = MARKS[row.direction];
+  const { sign, word } = MARKS[row.direction];
+  const name = `${word} the ${row.source === APP_SOURCE ? 'app' : 'server'}`;
   return (
     <span role="img" aria-label={name} title={name}>
       {sign}
@@ -61,7 +63,9 @@ export function RowCells({ row, showServer, onOpenInForm }: RowCellsProps): Reac
         <Mark row={row} />
       </Cell>
       {showServer && <Cell className="w-[10%] max-w-28 shrink-0">{row.server}</Cell>}
-      <Cell className={cx('w-[26%] max-w-44 shrink-0 font-mono', row.failed && 'text-bad')}>{row.label}</Cell>
+      <Cell className={cx('w-[26%] max-w-44 shrink-0 font-mono', row.failed && 'text-bad')}>
+        <span title={row.label}>{row.label.replace(/^ui\/notifications\//, 'ui/…/')}</span>
+      </Cell>
       <Cell className="flex min-w-0 flex-1 items-center gap-2">
         <span className="truncate font-mono text-muted">
           {kind === 'stdout' && !row.failed ? `Not JSON-RPC: "${summary}". Logs belong on stderr.` : summary}

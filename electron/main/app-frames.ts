@@ -1,0 +1,39 @@
+/** Serves apps' pages, each from an origin of its own. None of this is set up until the first app opens. */
+import { protocol, session } from 'electron';
+import { APP_SCHEME } from '../../shared/apps/extension.ts';
+import type { AppPage } from '../core/apps/app-page.ts';
+
+/** By address. A page is served once, so only the frame that it was made for gets it. */
+const unserved = new Map<string, AppPage>();
+
+const originOf = (id: string): string => `${APP_SCHEME}://${id}`;
+
+protocol.handle(APP_SCHEME, ({ url }) => {
+  const page = unserved.get(url);
+  if (!page) return new Response(null, { status: 404 });
+  unserved.delete(url);
+  const headers = {
+    'content-type': 'text/html; charset=utf-8',
+    'content-security-policy': page.policy.header,
+    'x-dns-prefetch-control': 'off',
+  };
+  return new Response(page.html, { headers });
+});
+
+// An app's policy already keeps it from these, but does not bind a page that it frames from a declared domain.
+session.defaultSession.webRequest.onBeforeRequest({ urls: ['app://*/*', 'file:///*'] }, ({ frame }, answer) =>
+  answer({ cancel: Boolean(frame?.parent) }),
+);
+
+/** Gives the address for the frame. */
+export function offerPage(id: string, page: AppPage): string {
+  const url = `${originOf(id)}/`;
+  unserved.set(url, page);
+  return url;
+}
+
+/** The origin is never used again, so what the app stored under it would only pile up. */
+export async function forgetPage(id: string): Promise<void> {
+  unserved.delete(`${originOf(id)}/`);
+  await session.defaultSession.clearData({ origins: [originOf(id)] });
+}

@@ -1,0 +1,57 @@
+/** From the domains that an app declares to the Content Security Policy of its frame. */
+import { clip } from '../document/preview.ts';
+import { stringifyJson } from '../json/exact.ts';
+import { isObject } from '../json/value.ts';
+
+/** One web host, or its subdomains, with an optional port and path. Nothing that CSP reads as a separator or keyword. */
+const DOMAIN =
+  /^(?:(?:https?|wss?):\/\/)?(?:\*\.(?=[\w-]+\.\w))?[a-z\d-]+(?:\.[a-z\d-]+)*(?::(?:\d{1,5}|\*))?(?:\/[\w./~%@+-]*)?$/i;
+const MOST_DOMAINS = 100;
+const LONGEST_DOMAIN = 300;
+
+export interface AppPolicy {
+  header: string;
+  /** Every address that the app may reach. */
+  domains: string[];
+  /** What was declared but is no address. */
+  ignored: string[];
+}
+
+/** `declared` is the resource's `_meta.ui.csp`, as the server sent it. */
+export function policyOf(declared: unknown): AppPolicy {
+  const domains = new Set<string>();
+  const ignored = new Set<string>();
+
+  function sources(key: string): string[] {
+    const entries: unknown[] = [(isObject(declared) && declared[key]) || []].flat();
+    if (entries.length > MOST_DOMAINS) ignored.add(`${key} after the first ${MOST_DOMAINS}`);
+    return entries.slice(0, MOST_DOMAINS).flatMap((entry) => {
+      if (typeof entry !== 'string' || entry.length > LONGEST_DOMAIN || !DOMAIN.test(entry)) {
+        ignored.add(clip(stringifyJson(entry), LONGEST_DOMAIN));
+        return [];
+      }
+      // CSP would give a bare host the frame's own scheme.
+      const source = entry.includes('://') ? entry : `https://${entry}`;
+      domains.add(source);
+      return [source];
+    });
+  }
+
+  const resources = sources('resourceDomains');
+  const directives = {
+    'default-src': [],
+    'script-src': ["'unsafe-inline'", ...resources],
+    'style-src': ["'unsafe-inline'", ...resources],
+    'img-src': ['data:', ...resources],
+    'media-src': ['data:', ...resources],
+    'font-src': resources,
+    'connect-src': sources('connectDomains'),
+    'frame-src': sources('frameDomains'),
+    'base-uri': ["'self'", ...sources('baseUriDomains')],
+    'form-action': [],
+  };
+  const header = Object.entries(directives)
+    .map(([name, allowed]) => `${name} ${allowed.join(' ') || "'none'"}`)
+    .join('; ');
+  return { header, domains: [...domains], ignored: [...ignored] };
+}
