@@ -27,7 +27,7 @@ function drive(electron: ElectronApplication, page: Page) {
     async selectTool(name: string) {
       await page.getByRole('tab', { name: /^Tools/ }).click();
       await page.getByLabel('Filter tools').fill(name);
-      await page.getByRole('option', { name, exact: true }).click();
+      await page.getByRole('option', { name, exact: true }).first().click();
     },
     /** The native open and save dialogs answer with this path from now on. */
     answerDialogsWith: (path: string) =>
