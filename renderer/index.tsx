@@ -2,12 +2,19 @@ import { notifyManager, QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
 import { COMMANDS, runShortcut } from './commands.ts';
-import { listen, pathOf, queryClient } from './ipc.ts';
+import { toast } from './components/toast.tsx';
+import { invoke, listen, pathOf, queryClient } from './ipc.ts';
 import { openDialog } from './navigation.ts';
 
 // By default, fresh data waits for a timer before it is drawn.
 notifyManager.setScheduler(queueMicrotask);
 
+async function showNotices(): Promise<void> {
+  for (const notice of await invoke('app.takeNotices')) toast(notice, { failed: true, stays: true });
+}
+
+void showNotices();
+listen('app.noticed', () => void showNotices());
 listen('app.command', (name) => COMMANDS[name].run());
 addEventListener('keydown', runShortcut);
 addEventListener('dragover', (event) => {

@@ -3,7 +3,16 @@ import { dirname } from 'node:path';
 import { PatchbayError } from '../../shared/errors.ts';
 import { isObject } from '../../shared/json/value.ts';
 import { replaceFile } from './config/replace-file.ts';
+import { fileError } from './config/text-file.ts';
+import { notify } from './notices.ts';
 import { dataPath } from './paths.ts';
+
+interface Options {
+  /** The file holds the only copy of something, so if it is damaged it is refused, not set aside. */
+  irreplaceable?: boolean;
+}
+
+const kindOf = (value: unknown): string => Object.prototype.toString.call(value);
 
 /** A small owner-only JSON file in the data folder, stored as `{ version, data }`. */
 export class StateFile<Data> {
@@ -11,6 +20,7 @@ export class StateFile<Data> {
     private readonly name: string,
     private readonly version: number,
     private readonly empty: Data,
+    private readonly options: Options = {},
   ) {}
 
   get path(): string {
@@ -21,22 +31,41 @@ export class StateFile<Data> {
   read(): Data {
     let stored: unknown;
     try {
-      stored = JSON.parse(readFileSync(this.path, 'utf8'));
+      stored = JSON.parse(new TextDecoder().decode(readFileSync(this.path)));
     } catch (error) {
-      if (error instanceof SyntaxError) renameSync(this.path, `${this.path}.damaged-${Date.now()}`);
-      else if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
-      return structuredClone(this.empty);
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return structuredClone(this.empty);
+      if (!(error instanceof SyntaxError)) throw fileError(error, 'read', this.path);
     }
-    if (!isObject(stored) || stored.version !== this.version) {
+    if (!isObject(stored) || typeof stored.version !== 'number') return this.startAnew();
+    if (stored.version !== this.version) {
       throw new PatchbayError('config', `${this.path} was not written by this version of Patchbay. Update Patchbay.`);
     }
-    return stored.data as Data;
+    return this.empty === null || kindOf(stored.data) === kindOf(this.empty) ? (stored.data as Data) : this.startAnew();
   }
 
   /** Replaces the data with what `change` makes of the current data, atomically. */
   update(change: (data: Data) => Data): void {
     const data = change(this.read());
-    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-    replaceFile(this.path, `${JSON.stringify({ version: this.version, data }, undefined, 2)}\n`);
+    try {
+      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      replaceFile(this.path, `${JSON.stringify({ version: this.version, data }, undefined, 2)}\n`);
+    } catch (error) {
+      throw fileError(error, 'write', this.path);
+    }
+  }
+
+  private startAnew(): Data {
+    if (this.options.irreplaceable) {
+      const message = `${this.path} is damaged, and was left as it is. Repair it in an editor, or move it away to start anew.`;
+      throw new PatchbayError('config', message);
+    }
+    const aside = `${this.path}.damaged-${Date.now()}`;
+    try {
+      renameSync(this.path, aside);
+    } catch (error) {
+      throw fileError(error, 'set aside the damaged file', this.path);
+    }
+    notify(`${this.path} was damaged, so a new one was started. The old one is kept as ${aside}.`);
+    return structuredClone(this.empty);
   }
 }

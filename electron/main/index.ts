@@ -1,8 +1,13 @@
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { app, Menu } from 'electron';
+import { app, dialog, Menu } from 'electron';
+import { messageOf } from '../../shared/errors.ts';
+import { fileError } from '../core/config/text-file.ts';
+import { notify } from '../core/notices.ts';
 import { dataPath } from '../core/paths.ts';
 import { bindIpc } from './ipc.ts';
+import { collectNotices } from './notices.ts';
 import { registerScheme, serveApp } from './protocol.ts';
 import { lockDown } from './security.ts';
 import { showWindow } from './window.ts';
@@ -13,6 +18,22 @@ function askedConfig(): string | undefined {
   return path ? resolve(path) : undefined;
 }
 
+/** Chromium also refuses the lock where it cannot write it, and does not say which it was. */
+function isOnlyCopy(config: string | undefined): boolean {
+  if (app.requestSingleInstanceLock({ config })) return true;
+  const probe = dataPath('window', `probe-${process.pid}`);
+  try {
+    mkdirSync(dataPath('window'), { recursive: true });
+    writeFileSync(probe, 'probe');
+    return false;
+  } catch (error) {
+    notify(`${fileError(error, 'write to', dataPath()).message} Until then, calls work but nothing is saved there.`);
+    return true;
+  } finally {
+    if (existsSync(probe)) rmSync(probe);
+  }
+}
+
 async function start(config: string | undefined): Promise<void> {
   await app.whenReady();
   lockDown();
@@ -20,15 +41,16 @@ async function start(config: string | undefined): Promise<void> {
   // The window comes first: the core loads while its process starts.
   showWindow();
   const core = import('./session.ts');
-  bindIpc(core.then(({ openWorkspace }) => openWorkspace(config)));
-  const { closeSession, openWorkspace } = await core;
-
-  app.on('activate', showWindow);
+  const opened = core.then(({ openWorkspace }) => openWorkspace(config));
+  bindIpc(opened);
   app.on('second-instance', (_event, _argv, _cwd, data) => {
     const asked = (data as { config?: string }).config;
-    if (asked) void openWorkspace(asked);
+    if (asked) void opened.then(async () => (await core).openWorkspace(asked));
     showWindow();
   });
+  const { closeSession } = await core;
+
+  app.on('activate', showWindow);
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
@@ -36,10 +58,17 @@ async function start(config: string | undefined): Promise<void> {
   });
 }
 
+collectNotices();
 app.setPath('userData', dataPath('window'));
 const config = askedConfig();
-if (app.requestSingleInstanceLock({ config })) {
+if (isOnlyCopy(config)) {
   Menu.setApplicationMenu(null);
   registerScheme();
-  void start(config);
-} else app.exit();
+  start(config).catch((error: unknown) => {
+    dialog.showErrorBox('Patchbay could not start', messageOf(error));
+    app.exit(1);
+  });
+} else {
+  console.warn(`Patchbay is already running${config ? `, and now shows ${config}` : ''}.`);
+  app.exit();
+}

@@ -1,3 +1,5 @@
+import { messageOf } from '../../shared/errors.ts';
+import { notify } from '../core/notices.ts';
 import { StateFile } from '../core/state-file.ts';
 
 interface Preferences {
@@ -15,7 +17,7 @@ function orWarn<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch (error) {
-    console.warn(`Window preferences are not kept: ${String(error)}`);
+    notify(`The window's size and recent files are not kept. ${messageOf(error)}`);
     return undefined;
   }
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme, screen } from 'electron';
 import { PACKAGE_ROOT } from '../core/paths.ts';
+import { recoverFromCrashes } from './page-recovery.ts';
 import { readPreferences, savePreferences } from './preferences.ts';
 import { APP_URL } from './protocol.ts';
 
@@ -42,10 +43,7 @@ function createWindow(): BrowserWindow {
   created.on('closed', () => {
     window = undefined;
   });
-  // Connections live in this process, so a page that crashed only needs loading again.
-  created.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason !== 'clean-exit' && reason !== 'launch-failed') created.webContents.reload();
-  });
+  recoverFromCrashes(created);
   void created.loadURL(APP_URL);
   return created;
 }

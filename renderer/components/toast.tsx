@@ -8,6 +8,8 @@ import { cx } from './class-names.ts';
 interface Toast {
   message: string;
   failed?: boolean;
+  /** Until it is dismissed. */
+  stays?: boolean;
   action?: { label: string; run: () => unknown };
 }
 
@@ -20,8 +22,10 @@ function dismiss(gone: Toast): void {
 
 export function toast(message: string, options: Omit<Toast, 'message'> = {}): void {
   const added = { message, ...options };
-  useToasts.setState(({ toasts }) => ({ toasts: [...toasts, added].slice(-MOST_SHOWN) }));
-  setTimeout(() => dismiss(added), added.action || added.failed ? 15_000 : 3000);
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((shown) => !shown.stays || shown.message !== message), added].slice(-MOST_SHOWN),
+  }));
+  if (!added.stays) setTimeout(() => dismiss(added), added.action || added.failed ? 15_000 : 3000);
 }
 
 /** For work that an event handler starts: a failure becomes a toast. */

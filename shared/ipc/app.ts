@@ -32,5 +32,8 @@ export const app = {
   addDemo: call(z.void()).returns<string>(),
   copy: call(z.object({ text: z.string() })).returns(),
   openLink: call(z.object({ url: z.string() })).returns(),
+  /** What went wrong outside any call. Each notice is given once. */
+  takeNotices: call(z.void()).returns<string[]>(),
+  noticed: event<undefined>(),
   command: event<MenuCommand>(),
 };

@@ -1,5 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { chmodSync, chownSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, chownSync, readdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+
+const TEMPORARY = /\.[\da-f]{8}\.tmp$/;
+const ABANDONED_MS = 60_000;
+
+/** Removes what writers of this file left when they were killed. */
+function sweep(target: string): void {
+  for (const name of readdirSync(dirname(target))) {
+    if (!TEMPORARY.test(name) || name.replace(TEMPORARY, '') !== basename(target)) continue;
+    const path = join(dirname(target), name);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats && Date.now() - stats.mtimeMs > ABANDONED_MS) rmSync(path, { force: true });
+  }
+}
 
 /**
  * Writes a file so that a reader, or a crash, finds either the old text or the new. Links and the mode stay, and a
@@ -9,6 +23,7 @@ export function replaceFile(path: string, text: string): void {
   const old = statSync(path, { throwIfNoEntry: false });
   const target = old ? realpathSync(path) : path;
   const temporary = `${target}.${randomUUID().slice(0, 8)}.tmp`;
+  sweep(target);
   try {
     writeFileSync(temporary, text, { flag: 'wx', mode: 0o600, flush: true });
     // Under sudo, the file must not become root's.

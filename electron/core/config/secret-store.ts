@@ -6,7 +6,8 @@
  */
 
 import { isUserSecretName, type SecretStoreKind } from '../../../shared/config/secret-names.ts';
-import { PatchbayError } from '../../../shared/errors.ts';
+import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import { notify } from '../notices.ts';
 import { StateFile } from '../state-file.ts';
 import { deleteKeychainParts, hasKeychain, readKeychain, writeKeychain } from './keychain.ts';
 import { withFileLock } from './text-file.ts';
@@ -18,10 +19,21 @@ interface StoredSecret {
   keychainParts?: number;
 }
 
-const file = new StateFile<StoredSecret[]>('secrets.json', 1, []);
+const file = new StateFile<StoredSecret[]>('secrets.json', 1, [], { irreplaceable: true });
 
 const isFileForced = (): boolean => process.env.PATCHBAY_SECRET_STORE === 'file';
 const find = (name: string): StoredSecret | undefined => file.read().find((secret) => secret.name === name);
+
+/** Every remote server is looked up, and one that needs no sign-in must work even where the file cannot be read. */
+function isReadable(): boolean {
+  try {
+    file.read();
+    return true;
+  } catch (error) {
+    notify(`Sign-ins cannot be used. ${messageOf(error)}`);
+    return false;
+  }
+}
 
 async function read(name: string): Promise<string | undefined> {
   const stored = find(name);
@@ -48,6 +60,7 @@ export const secretStore = {
   },
 
   async get(name: string): Promise<string | undefined> {
+    if (!isUserSecretName(name) && !isReadable()) return undefined;
     // A value in several parts must not be read while it is half written.
     return (find(name)?.keychainParts ?? 0) > 1 ? withFileLock(file.path, () => read(name)) : read(name);
   },

@@ -4,6 +4,7 @@ import { access, mkdir, readFile, readlink, realpath, stat } from 'node:fs/promi
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import { lockFile } from './file-lock.ts';
 import { replaceFile } from './replace-file.ts';
 
 const NO_PERMISSION = 'permission is denied. Check the permissions of the file and its folder.';
@@ -15,18 +16,15 @@ const CAUSES = new Map([
   ['EROFS', 'its disk is read-only.'],
   ['ENOSPC', 'its disk is full. Free some space and try again.'],
   ['EDQUOT', 'your disk quota is used up. Free some space and try again.'],
+  ['EFBIG', 'it would be larger than this system lets a file be. Raise the limit (ulimit -f).'],
   ['ENOTDIR', 'a part of its path is a file, not a folder.'],
   ['ELOOP', 'it is a link that leads back to itself.'],
   ['ELOCKED', 'another Patchbay process is still writing it. Try again.'],
   ['ERR_ENCODING_INVALID_ENCODED_DATA', 'it is not UTF-8 text. Save it as UTF-8.'],
 ]);
 
-/** A lock that a killed process left goes stale after 5 s, well within these retries. */
-const LOCK = {
-  realpath: false,
-  stale: 5000,
-  retries: { retries: 300, factor: 1.3, minTimeout: 5, maxTimeout: 50, randomize: true },
-};
+/** Well past the time after which the lock of a killed process is given up. */
+const LOCK_WAIT_MS = 15_000;
 
 const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? '';
 
@@ -73,17 +71,11 @@ async function checkWritable(target: string): Promise<void> {
 
 /** Runs `action` while no other Patchbay process runs one for this file. Not re-entrant. */
 export async function withFileLock<Result>(path: string, action: (target: string) => Promise<Result>): Promise<Result> {
-  const { lock } = await import('proper-lockfile');
   let target: string;
   let release: () => Promise<void>;
   try {
     target = await prepareTarget(path);
-    // A lock is only lost when this process was suspended; writers check the file again before they replace it.
-    const options = { ...LOCK, onCompromised: () => {} };
-    // Only a held lock is worth waiting for, not a full disk or a read-only folder.
-    release = await lock(target, { ...options, retries: 0 }).catch((error: unknown) =>
-      codeOf(error) === 'ELOCKED' ? lock(target, options) : Promise.reject(error),
-    );
+    release = await lockFile(target, LOCK_WAIT_MS);
   } catch (error) {
     throw fileError(error, 'write', path);
   }

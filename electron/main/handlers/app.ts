@@ -5,6 +5,7 @@ import { freeName } from '../../../shared/config/secret-names.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { selfCommand } from '../../core/self-command.ts';
 import { chooseFile } from '../dialogs.ts';
+import { takeNotices } from '../notices.ts';
 import { openLink } from '../security.ts';
 import { currentSession, openWorkspace, recentWorkspaces } from '../session.ts';
 
@@ -31,6 +32,7 @@ export const handlers: Handlers<'app'> = {
     return name;
   },
 
+  takeNotices,
   copy: ({ text }) => clipboard.writeText(text),
   openLink: ({ url }) => openLink(url),
 };
