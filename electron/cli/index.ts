@@ -3,8 +3,10 @@ import Module from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { type Failure, PatchbayError, toFailure } from '../../shared/errors.ts';
 import { stringifyJson } from '../../shared/json/exact.ts';
+import { sliceJson } from '../../shared/json/scan.ts';
 import { isObject } from '../../shared/json/value.ts';
 import { suggestNames } from '../../shared/near-names.ts';
+import { wireTextOf } from '../core/client/wire-text.ts';
 import { VERSION } from '../core/paths.ts';
 import { cachePath } from './cache-path.ts';
 import { registerAgents } from './commands/agents.ts';
@@ -31,11 +33,12 @@ const program = new Command('patchbay')
   .option('--config <file>', 'the mcp.json to use (default: $PATCHBAY_CONFIG, else the one in the data folder)')
   .option('--json', 'print data as JSON')
   .version(VERSION)
-  .configureHelp({ showGlobalOptions: true })
+  .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
   .addHelpText(
     'after',
     examples(
       'patchbay                                   open the app',
+      'patchbay call --help                       the usage and examples of a command',
       'patchbay add files -- npx -y @modelcontextprotocol/server-filesystem .',
       'patchbay tools files',
       'patchbay call files list_directory path=.',
@@ -44,18 +47,26 @@ const program = new Command('patchbay')
   .exitOverride();
 
 // Commands import the core inside their actions, so that each pays only for what it uses.
+program.commandsGroup('Configure:');
 registerServers(program);
-registerBrowse(program);
-registerCall(program);
-registerDoctor(program);
-registerLint(program);
-registerAgents(program);
 registerSecret(program);
 registerLogin(program);
-registerServe(program);
+program.commandsGroup('Use a server:');
+registerBrowse(program);
+registerCall(program);
+program.commandsGroup('Check:');
+registerDoctor(program);
+registerLint(program);
 registerTest(program);
 registerLoad(program);
+program.commandsGroup('Agents:');
+registerAgents(program);
+registerServe(program);
+program.commandsGroup('Shell:');
 registerCompletion(program);
+
+for (const command of program.commands)
+  command.showHelpAfterError(`Usage: patchbay ${command.name()} ${command.usage()}`);
 
 // Added last, so that the commands above do not inherit the leniency that lets a mistyped name reach this action.
 program
@@ -77,11 +88,13 @@ program
   });
 
 function describeFailure({ code, message, data }: Failure): string {
-  if (code === 'connect') return `${message}\n"patchbay doctor" looks for the cause and the fix.`;
   if (code !== 'protocol' || !isObject(data)) return message;
+  // For a malformed reply, the code in `data` is ours.
+  const rpcCode = sliceJson(wireTextOf(data) ?? '', ['error', 'code']);
+  if (rpcCode === undefined) return `The server did not answer with a result: ${message}`;
   // A server's own words alone, such as "Invalid URL", would not say who refused.
   const details = data.data === undefined ? '' : `\n${stringifyJson(data.data, 2)}`;
-  return `The server answered with error ${stringifyJson(data.code)}: ${message}${details}`;
+  return `The server answered with error ${rpcCode}: ${message}${details}`;
 }
 
 // A reader that stops early, as `head` does, is no failure, and the servers must still be closed.

@@ -12,7 +12,7 @@ const WIDE =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
 
 /** Text that cannot move the cursor, retitle the window or write to the clipboard. */
-export function plain(text: string): string {
+function plain(text: string): string {
   return stripVTControlCharacters(text).replace(CONTROLS, '');
 }
 

@@ -1,8 +1,8 @@
 /**
  * JSON that keeps every digit, at the speed of the built-in parser.
  *
- * A number that a double would change travels through `JSON.parse` and `JSON.stringify` as a marked string. The four
- * mask functions are exported for the places where the MCP SDK calls those two itself.
+ * A number that a double would change travels through `JSON.parse` and `JSON.stringify` as a marked string. `maskValue`
+ * and `unmaskText` are exported for the places where the MCP SDK calls `JSON.stringify` itself.
  */
 import { skipSpace, skipString, skipValue } from './scan.ts';
 import { RawJson } from './value.ts';
@@ -37,12 +37,12 @@ function maskNumbers(text: string, shouldMask: (number: string) => boolean): str
 }
 
 /** Hides integers past 2^53 from `JSON.parse`. Returns the same text when there are none. */
-export function maskText(text: string): string {
+function maskText(text: string): string {
   return LONG_INTEGER.test(text) ? maskNumbers(text, isUnsafeInteger) : text;
 }
 
-/** Turns what `maskText` hid into bigints, in place. */
-export function unmaskValue(value: unknown): unknown {
+/** Turns what `maskNumbers` hid into bigints and `RawJson`, in place. */
+function unmaskValue(value: unknown): unknown {
   const root: Record<string, unknown> = { value };
   const pending = [root];
   for (let holder = pending.pop(); holder; holder = pending.pop()) {

@@ -78,6 +78,8 @@ export interface ConnectionEvidence {
   exit?: { code: number | null; signal: string | null };
   /** The process ended without reading our first message. Only Linux can always tell. */
   neverRead?: boolean;
+  /** Its stdout ended in a reply that no newline followed. */
+  unendedReply?: boolean;
   stderrTail?: string;
   /** The last stdout text that was not JSON-RPC. */
   strayTail?: string;

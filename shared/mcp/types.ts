@@ -47,6 +47,13 @@ export type ListKind = keyof ListItems;
 
 export const LIST_KINDS: readonly ListKind[] = ['tools', 'resources', 'resourceTemplates', 'prompts'];
 
+export const LIST_NOUNS: Record<ListKind, string> = {
+  tools: 'tool',
+  resources: 'resource',
+  resourceTemplates: 'resource template',
+  prompts: 'prompt',
+};
+
 export interface Listing<Item> {
   /** Every item that has its identifying name or URI, as sent, even when it is otherwise invalid. */
   items: Item[];

@@ -7,6 +7,7 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { CLI, patchbay } from '../support/cli.ts';
 import { storeOf } from '../support/recording.ts';
+import { ROOT } from '../support/sandbox.ts';
 import { sandbox } from '../support/setup.ts';
 
 const run = (...args: string[]) => patchbay(sandbox, args);
@@ -30,6 +31,19 @@ beforeEach(() => {
     broken: stdioServer('--fault', 'exit'),
     hung: stdioServer('--fault', 'hang', '--launches', sandbox.write('launches', '')),
   });
+});
+
+test('every command has examples, and is in the manual', async () => {
+  const manual = readFileSync(join(ROOT, 'docs/command.md'), 'utf8');
+  const names = (await run('__complete', '--', '')).stdout.split('\n').filter((name) => name && name !== 'help');
+  expect(names).toContain('serve');
+  expect(names.filter((name) => !new RegExp(`^\\| \`${name}\\b`, 'm').test(manual))).toEqual([]);
+  for (const name of names) expect((await run(name, '--help')).stdout).toMatch(/\nExamples:\n.*patchbay /);
+}, 120_000);
+
+test('a slip in the usage shows the usage', async () => {
+  const { code, stderr } = await run('call', 'legacy', 'echo', '--message', 'hi');
+  expect([code, stderr]).toEqual([2, expect.stringContaining('<server> <tool> [key=value...]')]);
 });
 
 describe('lists', () => {

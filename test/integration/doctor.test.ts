@@ -198,21 +198,41 @@ describe.skipIf(process.platform === 'win32')('a local server', () => {
     await (await expectFindings(pinned, 'no-shared-version')).expectRepairWorks();
   });
 
-  const answering = (answers: object) =>
+  const answering = (answers: object, write = 'console.log(JSON.stringify(reply))') =>
     script(`require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
       const { id, method } = JSON.parse(line), result = ${JSON.stringify(answers)}[method];
-      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: 1, message: 'no' } }) }));
+      const reply = { jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: -32601, message: 'no' } }) };
+      if (id !== undefined) ${write};
     })`);
+  const initialize = {
+    protocolVersion: '2025-11-25',
+    capabilities: { tools: {} },
+    serverInfo: { name: 'x', version: '1' },
+  };
+  const listed = { 'tools/list': { tools: [{ name: 'a', inputSchema: { type: 'object' } }] } };
 
   test('a refused handshake', () => expectFindings(answering({}), 'handshake-failed'));
 
-  test('a refused list', () => {
-    const initialize = {
-      protocolVersion: '2025-11-25',
-      capabilities: { tools: {} },
-      serverInfo: { name: 'x', version: '1' },
-    };
-    return expectFindings(answering({ initialize }), 'list-failed');
+  test('a refused list', () => expectFindings(answering({ initialize }), 'list-failed'));
+
+  test.each([
+    ['several lines', 'console.log(JSON.stringify(reply, null, 2))'],
+    ['newline', 'process.stdout.write(JSON.stringify(reply))'],
+    ['Content-Length', `process.stdout.write('Content-Length: 99\\r\\n\\r\\n' + JSON.stringify(reply))`],
+    ['stderr', 'console.error(JSON.stringify(reply))'],
+  ])('replies that no client can read: %s', async (cause, write) => {
+    const entry = { ...answering({ initialize }, write), startupTimeoutMs: 3000 };
+    expect((await expectFindings(entry, 'bad-framing')).finding.message).toContain(cause);
+  });
+
+  test.each([
+    [{ serverInfo: { name: 'x' } }, 'invalid-handshake', 'serverInfo.version'],
+    [{ capabilities: { tools: true } }, 'invalid-handshake', 'capabilities.tools'],
+    [{ capabilities: {} }, 'undeclared-capability', 'has tools'],
+  ])('a handshake with %j', async (slip, code, message) => {
+    const { finding } = await expectFindings(answering({ ...listed, initialize: { ...initialize, ...slip } }), code);
+    expect(finding.message).toContain(message);
+    await expectFindings(answering({ ...listed, initialize }));
   });
 });
 
@@ -300,6 +320,7 @@ describe('the command', () => {
     const json = await patchbay(sandbox, ['doctor', 'good', '--json']);
     expect([json.code, JSON.parse(json.stdout)]).toEqual([0, [{ server: 'good', ok: true, findings: [] }]]);
     expect((await patchbay(sandbox, ['doctor', 'goof'])).code).toBe(2);
+    expect((await patchbay(sandbox, ['doctor', '--config', 'mistyped.json'])).code).toBe(2);
   });
 
   test('an ordinary error carries the same cause', async () => {

@@ -1,10 +1,10 @@
 import { isObject } from '../../../shared/json/value.ts';
-import type { Prompt, Tool } from '../../../shared/mcp/types.ts';
+import { LIST_NOUNS, type Prompt, type Tool } from '../../../shared/mcp/types.ts';
 import { SchemaReader } from '../../../shared/schema/schema-reader.ts';
 import { listOf, textOf } from '../../../shared/schema/shape.ts';
 import type { Pool } from '../../core/pool/pool.ts';
 import { note, printJson, printTable } from '../output.ts';
-import { NOUNS, readList } from './listing.ts';
+import { readList } from './listing.ts';
 
 /** Each argument's name, and whether it is required. */
 export function argumentsOf(kind: 'tools' | 'prompts', item: Tool | Prompt): Map<string, boolean> {
@@ -30,7 +30,7 @@ export async function showCallables(
 ): Promise<void> {
   const { items } = await readList(pool, server, kind);
   if (json) return printJson(items);
-  if (items.length === 0) return note(`"${server}" has no ${NOUNS[kind]}s.`);
+  if (items.length === 0) return note(`"${server}" has no ${LIST_NOUNS[kind]}s.`);
   const rows = items.map((item) => {
     const names = [...argumentsOf(kind, item)].map(([name, isRequired]) => (isRequired ? name : `[${name}]`)).join(' ');
     const isCut = process.stdout.isTTY && names.length > ARGUMENTS_WIDTH;
@@ -45,7 +45,7 @@ export async function showResources(pool: Pool, server: string, templates?: bool
   if (json) return printJson(items);
   if (items.length === 0) {
     return note(
-      `"${server}" has no ${NOUNS[kind]}s.${templates ? '' : ' --templates lists those that take variables.'}`,
+      `"${server}" has no ${LIST_NOUNS[kind]}s.${templates ? '' : ' --templates lists those that take variables.'}`,
     );
   }
   const rows = items.map((item) => [

@@ -1,16 +1,9 @@
 import { PatchbayError } from '../../../shared/errors.ts';
 import { plural } from '../../../shared/format.ts';
-import type { ListItems, Listing, ListKind } from '../../../shared/mcp/types.ts';
+import { LIST_NOUNS, type ListItems, type Listing, type ListKind } from '../../../shared/mcp/types.ts';
 import { suggestNames } from '../../../shared/near-names.ts';
 import type { Pool } from '../../core/pool/pool.ts';
 import { warn } from '../output.ts';
-
-export const NOUNS: Record<ListKind, string> = {
-  tools: 'tool',
-  resources: 'resource',
-  resourceTemplates: 'resource template',
-  prompts: 'prompt',
-};
 
 /** A server's list, with a warning for whatever is missing from it. */
 export async function readList<Kind extends ListKind>(
@@ -19,9 +12,9 @@ export async function readList<Kind extends ListKind>(
   kind: Kind,
 ): Promise<Listing<ListItems[Kind]>> {
   const listing = await pool.list(server, kind);
-  if (listing.partial) warn(`The list of ${NOUNS[kind]}s is incomplete. ${listing.partial}`);
+  if (listing.partial) warn(`The list of ${LIST_NOUNS[kind]}s is incomplete. ${listing.partial}`);
   if (listing.unusable.length > 0)
-    warn(`Left out ${plural(listing.unusable.length, NOUNS[kind])} with no name or URI.`);
+    warn(`Left out ${plural(listing.unusable.length, LIST_NOUNS[kind])} with no name or URI.`);
   return listing;
 }
 
@@ -38,6 +31,6 @@ export async function findItem<Kind extends 'tools' | 'prompts'>(
   const names = items.map((item) => item.name);
   throw new PatchbayError(
     'usage',
-    `"${server}" has no ${NOUNS[kind]} named "${name}". ${suggestNames(name, names, NOUNS[kind])}`,
+    `"${server}" has no ${LIST_NOUNS[kind]} named "${name}". ${suggestNames(name, names, LIST_NOUNS[kind])}`,
   );
 }

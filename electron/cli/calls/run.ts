@@ -6,7 +6,6 @@ import type { Progress, Tool } from '../../../shared/mcp/types.ts';
 import { suggestNames } from '../../../shared/near-names.ts';
 import { wireTextOf } from '../../core/client/wire-text.ts';
 import type { Pool } from '../../core/pool/pool.ts';
-import { withTimeLimit } from '../../core/time-limit.ts';
 import { EXIT_FAILED } from '../exit.ts';
 import type { GlobalOptions } from '../options.ts';
 import { note, oneLine, print, printJsonText, warn } from '../output.ts';
@@ -25,22 +24,20 @@ export interface RunOptions extends GlobalOptions {
   timeout?: number;
 }
 
-/** A server's `pattern` can backtrack for ever. */
-const CHECK_TIMEOUT_MS = 3000;
 const PROBLEMS_SHOWN = 10;
 
 export async function callTool(server: string, name: string, words: string[], options: RunOptions): Promise<void> {
   const given = await readArguments(words, options.args);
   await withPool(options, async (pool, signal) => {
     const tool = await findItem(pool, server, 'tools', name);
-    if (tool) warnOfStrangers(given, argumentsOf('tools', tool));
+    if (tool) warnOfUnknownKeys(given, argumentsOf('tools', tool));
     const argumentsJson = stringifyJson(typeArguments(given, tool?.inputSchema));
     const task = options.task || tool?.execution?.taskSupport === 'required';
     const result = await run(pool, { server, method: 'tools/call', name, argumentsJson }, { ...options, task }, signal);
     if (result.isError === true) {
       note('The tool reported an error.');
       process.exitCode = EXIT_FAILED;
-    } else if (tool?.outputSchema) await checkOutput(tool, result);
+    } else if (tool?.outputSchema) await warnOfBadOutput(tool, result);
   });
 }
 
@@ -56,13 +53,13 @@ export async function getPrompt(server: string, name: string, words: string[], o
   const argumentsJson = stringifyJson(typeArguments(given, undefined));
   await withPool(options, async (pool, signal) => {
     const prompt = await findItem(pool, server, 'prompts', name);
-    if (prompt) warnOfStrangers(given, argumentsOf('prompts', prompt));
+    if (prompt) warnOfUnknownKeys(given, argumentsOf('prompts', prompt));
     await run(pool, { server, method: 'prompts/get', name, argumentsJson }, options, signal);
   });
 }
 
 /** Most servers drop a misspelt argument without a word. */
-function warnOfStrangers({ pairs }: GivenArguments, known: Map<string, boolean>): void {
+function warnOfUnknownKeys({ pairs }: GivenArguments, known: Map<string, boolean>): void {
   if (known.size === 0) return;
   for (const key of pairs.keys()) {
     if (!known.has(key)) warn(`"${key}" is not a listed argument. ${suggestNames(key, [...known.keys()], 'argument')}`);
@@ -97,15 +94,15 @@ function describeProgress({ progress, total, message = '' }: Progress): string {
   return `progress ${progress}${total === undefined ? '' : `/${total}`} ${message}`;
 }
 
-async function checkOutput({ outputSchema }: Tool, { structuredContent }: JsonObject): Promise<void> {
+async function warnOfBadOutput({ outputSchema }: Tool, { structuredContent }: JsonObject): Promise<void> {
   if (structuredContent === undefined) return warn('The tool has an outputSchema, but sent no structuredContent.');
-  const { validate } = await import('../../../shared/schema/validate.ts');
-  const problems = withTimeLimit(CHECK_TIMEOUT_MS, () => validate(outputSchema, structuredContent));
-  if (!problems) return warn('The result was not checked against the outputSchema: that took too long.');
-  if (problems.length === 0) return;
-  const lines = problems
+  const { checkOutput } = await import('../../core/documents/output-check.ts');
+  const check = await checkOutput(stringifyJson(outputSchema), stringifyJson(structuredContent));
+  if ('unchecked' in check) return warn(`The result was not checked against the outputSchema. ${check.unchecked}`);
+  if (check.count === 0) return;
+  const lines = check.problems
     .slice(0, PROBLEMS_SHOWN)
     .map(({ path, message }) => `  ${['structuredContent', ...path].join('.')}: ${message}`);
-  if (problems.length > PROBLEMS_SHOWN) lines.push(`  and ${problems.length - PROBLEMS_SHOWN} more`);
+  if (check.count > PROBLEMS_SHOWN) lines.push(`  and ${check.count - PROBLEMS_SHOWN} more`);
   warn(`The result does not match the tool's outputSchema.\n${lines.join('\n')}`);
 }

@@ -1,4 +1,5 @@
 import type { Finding } from '../../../shared/doctor/finding.ts';
+import { PatchbayError } from '../../../shared/errors.ts';
 import { formatMs, plural } from '../../../shared/format.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
 import type { ServerState } from '../../../shared/pool/server-state.ts';
@@ -8,7 +9,7 @@ import type { GlobalOptions } from '../options.ts';
 import { print, printJson } from '../output.ts';
 import { withPool } from '../session.ts';
 
-const STDERR_LINES = 10;
+const OUTPUT_LINES = 10;
 
 interface Report {
   server: string;
@@ -17,18 +18,22 @@ interface Report {
   state: ServerState;
 }
 
+function lastLines(stream: string, tail: string | undefined): string[] {
+  return (tail?.split('\n') ?? []).slice(-OUTPUT_LINES).map((line) => `    ${stream}: ${line}`);
+}
+
 function describe({ server, ok, findings, state }: Report): string {
   const outcome =
     state.status === 'connected'
       ? `${plural(state.counts.tools ?? 0, 'tool')}, ready in ${formatMs(state.readyMs)}`
       : `failed at the ${findings[0]?.stage} stage`;
   const evidence = state.status === 'failed' ? (state.failure.data as ConnectionEvidence | undefined) : undefined;
-  const stderr = evidence?.stderrTail?.split('\n').slice(-STDERR_LINES) ?? [];
+  const output = [...lastLines('stdout', evidence?.strayTail), ...lastLines('stderr', evidence?.stderrTail)];
   return [
     `${ok ? '✓' : '✗'} ${server}: ${outcome}`,
     ...findings.flatMap(({ code, isWarning, message, fix }) => [
       `  ${isWarning ? 'warning' : 'error'} [${code}] ${message}`,
-      ...stderr.map((line) => `    stderr: ${line}`),
+      ...output,
       `    Fix: ${fix}`,
     ]),
   ].join('\n');
@@ -36,7 +41,9 @@ function describe({ server, ok, findings, state }: Report): string {
 
 export async function runDoctor(named: string[], options: GlobalOptions): Promise<void> {
   const reports = await withPool(options, (pool) => {
-    const { servers } = pool.workspace.snapshot;
+    const { servers, exists } = pool.workspace.snapshot;
+    // A mistyped path must not pass a check in CI.
+    if (options.config && !exists) throw new PatchbayError('config', `${pool.workspace.path} does not exist.`);
     // An unknown name is a slip, not a finding: this throws for it.
     for (const name of named) if (!servers.some((entry) => entry.name === name)) pool.workspace.server(name);
     const chosen = named.length > 0 ? named : servers.filter(({ config }) => !config?.disabled).map(({ name }) => name);

@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { formatCount, formatMs, plural } from '../../../shared/format.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
@@ -9,6 +8,7 @@ import { findItem } from '../calls/listing.ts';
 import { EXIT_FAILED, EXIT_UNREACHABLE } from '../exit.ts';
 import type { GlobalOptions } from '../options.ts';
 import { oneLine, print, printJson } from '../output.ts';
+import { prompt } from '../prompt.ts';
 import { withPool } from '../session.ts';
 
 const BAR_WIDTH = 30;
@@ -23,8 +23,7 @@ interface LoadOptions extends GlobalOptions, LoadPlan {
 async function confirm(name: string, calls: number): Promise<void> {
   const risk = `"${oneLine(name)}" is not marked read-only, so each of ${plural(calls, 'call')} may change something.`;
   if (!process.stdin.isTTY) throw new PatchbayError('usage', `${risk} Add --yes to go ahead.`);
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question(`${risk} Go ahead? [y/N] `).finally(() => terminal.close());
+  const answer = await prompt(`${risk} Go ahead? [y/N]`);
   if (!/^y(es)?$/i.test(answer.trim())) throw new PatchbayError('cancelled', 'Nothing was called.');
 }
 

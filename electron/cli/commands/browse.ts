@@ -8,7 +8,7 @@ export function registerBrowse(program: Command): void {
     program
       .command(kind)
       .description(`list a server's ${kind}`)
-      .argument('<server>')
+      .argument('<server>', 'its name in the config')
       .addHelpText('after', examples(`patchbay ${kind} files`, `patchbay ${kind} files --json | jq -r '.[].name'`))
       .action(async (server: string) => {
         const options = globalOptions(program);
@@ -20,7 +20,7 @@ export function registerBrowse(program: Command): void {
   program
     .command('resources')
     .description("list a server's resources")
-    .argument('<server>')
+    .argument('<server>', 'its name in the config')
     .option('--templates', 'list its resource templates instead')
     .addHelpText('after', examples('patchbay resources wiki', 'patchbay resources wiki --templates'))
     .action(async (server: string, { templates }: { templates?: boolean }) => {

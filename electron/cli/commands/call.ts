@@ -16,8 +16,8 @@ export function registerCall(program: Command): void {
   const call = program
     .command('call')
     .description('call a tool')
-    .argument('<server>')
-    .argument('<tool>')
+    .argument('<server>', 'its name in the config')
+    .argument('<tool>', 'as "patchbay tools" lists it')
     .argument('[key=value...]', "arguments, each typed by the tool's schema; repeat a key to fill an array")
     .option('--task', 'run the call as a task, and wait for its result')
     .addHelpText(
@@ -35,8 +35,8 @@ export function registerCall(program: Command): void {
   const read = program
     .command('read')
     .description('read a resource')
-    .argument('<server>')
-    .argument('<uri>')
+    .argument('<server>', 'its name in the config')
+    .argument('<uri>', 'as "patchbay resources" lists it, or a template filled in')
     .addHelpText('after', examples('patchbay read wiki wiki://pages/home', 'patchbay read wiki wiki://logo --save .'))
     .action(async (server: string, uri: string, _options, command: Command) =>
       (await load()).readResource(server, uri, command.optsWithGlobals()),
@@ -45,8 +45,8 @@ export function registerCall(program: Command): void {
   const prompt = program
     .command('prompt')
     .description('get a prompt')
-    .argument('<server>')
-    .argument('<name>')
+    .argument('<server>', 'its name in the config')
+    .argument('<name>', 'as "patchbay prompts" lists it')
     .argument('[key=value...]', 'arguments, all sent as text')
     .addHelpText('after', examples('patchbay prompt wiki summarize page=home'))
     .action(async (server: string, name: string, words: string[], _options, command: Command) =>

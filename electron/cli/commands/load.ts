@@ -13,8 +13,8 @@ export function registerLoad(program: Command): void {
   program
     .command('load')
     .description('repeat a tool call, and report its latency')
-    .argument('<server>')
-    .argument('<tool>')
+    .argument('<server>', 'its name in the config')
+    .argument('<tool>', 'as "patchbay tools" lists it')
     .argument('[key=value...]', 'arguments, as for call')
     .option('--args <json>', 'arguments as a JSON object')
     .option('--calls <n>', 'how many calls to make', countUpTo(MOST_CALLS), 100)

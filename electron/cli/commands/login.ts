@@ -5,7 +5,7 @@ export function registerLogin(program: Command): void {
   program
     .command('login')
     .description('sign in to a remote server, through your browser')
-    .argument('<server>')
+    .argument('<server>', 'its name in the config')
     .option('--no-browser', 'only print the address to open')
     .addHelpText('after', examples('patchbay login wiki', 'patchbay login wiki --no-browser'))
     .action(async (server: string, { browser }: { browser: boolean }) =>
@@ -14,7 +14,7 @@ export function registerLogin(program: Command): void {
   program
     .command('logout')
     .description("delete a server's tokens, and revoke them")
-    .argument('<server>')
+    .argument('<server>', 'its name in the config')
     .addHelpText('after', examples('patchbay logout wiki'))
     .action(async (server: string) => (await import('../sign-in.ts')).logout(server, globalOptions(program)));
 }

@@ -64,6 +64,10 @@ export function headingOf(stage: ConnectionEvidence['stage']): string {
   return `${stage === 'authorize' ? 'Not authorized' : 'Could not connect'} (stage: ${stage}).`;
 }
 
+export function describeExit({ code, signal }: NonNullable<ConnectionEvidence['exit']>): string {
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}
+
 function describeRefusal({ code, data }: JsonRpcError, message: string): string {
   const versions = isObject(data) && Array.isArray(data.supported) ? ` (it supports ${data.supported.join(', ')})` : '';
   return `The server answered with error ${code}: ${message}${versions}`;

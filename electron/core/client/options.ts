@@ -35,6 +35,24 @@ export interface ClientOptions {
   onSecret?: (secret: string) => void;
 }
 
+export const CLIENT_OPTION_KEYS: readonly (keyof ClientOptions)[] = [
+  'args',
+  'env',
+  'cwd',
+  'transport',
+  'headers',
+  'startupTimeoutMs',
+  'idleTimeoutMs',
+  'callTimeoutMs',
+  'logLevel',
+  'onInput',
+  'capabilities',
+  'applyDefaults',
+  'authProvider',
+  'tap',
+  'onSecret',
+];
+
 export interface RequestOptions {
   signal?: AbortSignal;
   /** The request's `_meta`. */

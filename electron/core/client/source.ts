@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { extname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Transport } from '@modelcontextprotocol/client';
 import type { RemoteServerConfig, ServerConfig, StdioServerConfig } from '../../../shared/config/server-config.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
-import type { ClientOptions } from './options.ts';
+import { checkKeys } from '../known-keys.ts';
+import { CLIENT_OPTION_KEYS, type ClientOptions } from './options.ts';
 
 type ConfigFields = Partial<Omit<StdioServerConfig, 'type'> & Omit<RemoteServerConfig, 'type'>>;
 
@@ -45,10 +47,15 @@ const SCRIPT_RUNNERS = new Map([
 ]);
 
 export function targetOf(source: ServerSource, options: ClientOptions): Target {
+  checkKeys('MCPClient', options, CLIENT_OPTION_KEYS);
+  if (!source) throw new PatchbayError('usage', `MCPClient needs a server, but got ${JSON.stringify(source)}.`);
   if (typeof source === 'string' || source instanceof URL) return normalConfig(configOfText(String(source)), options);
   if (isCommandLine(source)) return normalConfig({ command: source[0], args: source.slice(1) }, options);
   if ('connectInMemory' in source || 'connect' in source) return { type: 'memory', server: source };
   if ('send' in source) return { type: 'custom', transport: source };
+  if ('mcpServers' in source) {
+    throw new PatchbayError('usage', 'An MCPClient has one server. Give it one entry, or use MCPToolProvider for all.');
+  }
   return normalConfig(source, options);
 }
 
@@ -65,7 +72,10 @@ function isCommandLine(source: ServerSource): source is readonly string[] {
 
 function configOfText(text: string): MCPServerConfig {
   if (text.startsWith('file:')) return configOfText(fileURLToPath(text));
-  if (/^[a-z]+:\/\//i.test(text)) return { url: text };
+  if (/^[a-z]+:\/\/|^[\w.-]+:\d+(?:\/|$)/i.test(text)) return { url: text };
+  if (/\s/.test(text) && !existsSync(text)) {
+    throw new PatchbayError('usage', `There is no file "${text}". Give a command line as an array of its words.`);
+  }
   const runner = SCRIPT_RUNNERS.get(extname(text).toLowerCase());
   if (!runner) return { command: text };
   return {
@@ -77,7 +87,15 @@ function configOfText(text: string): MCPServerConfig {
 function normalConfig({ transport, ...fields }: MCPServerConfig, options: ClientOptions): ServerConfig {
   const type = options.transport ?? fields.type ?? transport ?? (fields.url && !fields.command ? 'http' : 'stdio');
   if (type === 'stdio') {
-    if (!fields.command) throw new PatchbayError('usage', 'A server needs a "command" to launch or a "url" to reach.');
+    if (!fields.command) {
+      throw new PatchbayError(
+        'usage',
+        'A server needs a "command" or a "url": { command, args, env } or { url, headers }.',
+      );
+    }
+    if (!Array.isArray(fields.args ?? []) || !Array.isArray(options.args ?? [])) {
+      throw new PatchbayError('usage', '"args" must be an array, with one argument in each item.');
+    }
     const args = [...(fields.args ?? []), ...(options.args ?? [])];
     const env = { ...fields.env, ...options.env };
     return { ...fields, type, command: fields.command, args, env, cwd: options.cwd ?? fields.cwd };

@@ -5,7 +5,7 @@ import type { StdioServerConfig } from '../../../shared/config/server-config.ts'
 import { LIMITS } from '../../../shared/limits.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
 import { within } from './deadline.ts';
-import { Breakdown, systemCodeOf, Tail } from './failure.ts';
+import { Breakdown, describeExit, systemCodeOf, Tail } from './failure.ts';
 import { prepareLaunch } from './launch.ts';
 import { LineReader } from './lines.ts';
 import type { Link, LinkListener } from './link.ts';
@@ -85,11 +85,11 @@ export class StdioLink implements Link {
       return true;
     };
     const stderr = new LineReader(STDERR_LINE_BYTES, onStderr, (start) => onStderr(`${start}… (cut: over 1 MiB)`));
-    const stdout = new LineReader(
-      LIMITS.messageBytes,
-      (line) => listener.receive(line),
-      (excerpt) => listener.refuseOversized(excerpt),
-    );
+    let isFlushed = false;
+    const onStdout = (line: string): void => {
+      if (listener.receive(line) && isFlushed) this.#seen.unendedReply = true;
+    };
+    const stdout = new LineReader(LIMITS.messageBytes, onStdout, (excerpt) => listener.refuseOversized(excerpt));
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
     // A broken pipe means that the server has gone, which its exit explains better.
@@ -100,6 +100,7 @@ export class StdioLink implements Link {
     // The pipe is a socket, and Linux tells its reader, with a reset, when the other end closes with input unread.
     if (process.platform === 'linux') (child.stdin as Socket)._read(0);
     this.#flush = () => {
+      isFlushed = true;
       stdout.flush();
       stderr.flush();
     };
@@ -127,8 +128,4 @@ export class StdioLink implements Link {
     this.#flush?.();
     for (const pipe of this.#child?.stdio ?? []) pipe?.destroy();
   }
-}
-
-function describeExit({ code, signal }: NonNullable<ConnectionEvidence['exit']>): string {
-  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }

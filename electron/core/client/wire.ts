@@ -183,7 +183,7 @@ function tooDeep(subject: string): PatchbayError {
 
 /** The error for a reply without a usable result. Its `data` is the server's error object, where there is one. */
 export function protocolError({ error }: { error?: unknown }, text: string): PatchbayError {
-  let message = 'The reply has neither a result object nor an error.';
+  let message = 'The reply has no "error", and its "result" is missing or not an object.';
   if (isObject(error) && typeof error.message === 'string') message = error.message;
   else if (error) message = typeof error === 'string' ? error : stringifyJson(error);
   const data = isObject(error) ? error : { code: RPC_ERROR.internal, message };

@@ -16,7 +16,9 @@ function withSecretFor(config: ServerConfig, unset: UnsetReference, secret: stri
 /** The finding for an entry that could not be made ready to launch. */
 export function configFinding({ message, data }: Failure, config?: ServerConfig): Finding {
   const unset = data as UnsetReference | undefined;
-  if (!config || !unset?.unset) return { code: 'config-invalid', stage: 'config', message, fix: 'Correct the entry.' };
+  if (!config || !unset?.unset) {
+    return { code: 'config-invalid', stage: 'config', message, fix: 'Edit the entry, in the window or in the file.' };
+  }
   const isVariable = unset.unset === 'variable';
   const name = isVariable ? suggestSecretName('', unset.name) : unset.name;
   const [cause = '', ...fix] = message.split(/(?<=\.) /);

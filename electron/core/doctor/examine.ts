@@ -3,12 +3,13 @@ import { basename, delimiter, dirname, resolve } from 'node:path';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
 import type { Finding } from '../../../shared/doctor/finding.ts';
 import { messageOf, toFailure } from '../../../shared/errors.ts';
-import { LIST_KINDS, type ListKind } from '../../../shared/mcp/types.ts';
+import { LIST_KINDS, LIST_NOUNS, type ListKind } from '../../../shared/mcp/types.ts';
 import type { ServerState } from '../../../shared/pool/server-state.ts';
 import { isRefusal } from '../client/failure.ts';
 import { loginShellEnv } from '../client/login-shell.ts';
 import type { Pool } from '../pool/pool.ts';
 import { configFinding } from './config-finding.ts';
+import { handshakeFindings } from './handshake-findings.ts';
 import { offPath } from './launch-rules.ts';
 import { listFindings } from './list-findings.ts';
 
@@ -63,7 +64,7 @@ async function examineList(pool: Pool, server: string, kind: ListKind): Promise<
   } catch (error) {
     // The connection's own diagnosis tells of that.
     if (isRefusal(error)) return [];
-    const message = `The server could not list its ${kind}. ${messageOf(error)}`;
+    const message = `The server could not list its ${LIST_NOUNS[kind]}s. ${messageOf(error)}`;
     return [{ code: 'list-failed', stage: 'list', message, fix: 'The traffic shows the request and its reply.' }];
   }
 }
@@ -80,6 +81,7 @@ export async function examine(pool: Pool, server: string): Promise<Finding[]> {
   if (state.status !== 'connected') return pool.diagnosis(server);
   return [
     ...(await pool.diagnosis(server)),
+    ...handshakeFindings(state.info, state.counts),
     ...listed.flat(),
     ...(await warningsOf(state, pool.workspace.server(server))),
   ];

@@ -1,6 +1,6 @@
 import type { Finding } from '../../../shared/doctor/finding.ts';
 import { plural } from '../../../shared/format.ts';
-import type { ListItems, Listing, ListKind, Tool } from '../../../shared/mcp/types.ts';
+import { LIST_NOUNS, type ListItems, type Listing, type ListKind, type Tool } from '../../../shared/mcp/types.ts';
 import { idOf } from '../../../shared/pool/item-summary.ts';
 import { toolFault } from '../../../shared/schema/tool-fault.ts';
 
@@ -41,7 +41,7 @@ export function listFindings(kind: ListKind, listing: Listing<ListItems[ListKind
     findings.push({
       code: 'duplicate-names',
       stage: 'list',
-      message: `The list of ${kind} has these more than once: ${firstFew(duplicates)}.`,
+      message: `The list of ${LIST_NOUNS[kind]}s has these more than once: ${firstFew(duplicates)}.`,
       fix: 'Give each its own name in the server. Only one of each can be called.',
     });
   }
@@ -49,7 +49,7 @@ export function listFindings(kind: ListKind, listing: Listing<ListItems[ListKind
     findings.push({
       code: 'broken-paging',
       stage: 'list',
-      message: `The list of ${kind} stops after ${plural(listing.items.length, 'item')}. ${listing.partial}`,
+      message: `The list of ${LIST_NOUNS[kind]}s stops after ${plural(listing.items.length, 'item')}. ${listing.partial}`,
       fix: 'The server must give a new nextCursor with each page, and none with the last.',
     });
   }

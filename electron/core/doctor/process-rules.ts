@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { StdioServerConfig } from '../../../shared/config/server-config.ts';
 import type { Runtime } from '../../../shared/doctor/runtime.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
+import { describeExit } from '../client/failure.ts';
 import type { Rule } from './case.ts';
 import { findInstalled, withFolderOnPath } from './launch-rules.ts';
 import { describeRuntime, runtimeOf } from './runtime.ts';
@@ -24,10 +25,6 @@ const EXIT_HINTS: [stderr: RegExp, fix: string][] = [
   ],
 ];
 
-function ending({ code, signal }: NonNullable<ConnectionEvidence['exit']>): string {
-  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
-}
-
 function exitFix({ stderrTail }: ConnectionEvidence): string {
   if (!stderrTail) return 'It wrote nothing to stderr. Check that the command starts an MCP server on stdio.';
   return EXIT_HINTS.find(([pattern]) => pattern.test(stderrTail))?.[1] ?? 'Fix what its stderr reports.';
@@ -44,7 +41,7 @@ async function newerRuntime({ name, version }: Runtime): Promise<Runtime | undef
 const wrongRuntime: Rule<StdioServerConfig> = async ({ config, evidence: { exit, launch, stderrTail } }) => {
   const runtime = exit && launch && VERSION_COMPLAINT.test(stderrTail ?? '') && (await runtimeOf(launch));
   if (!runtime) return undefined;
-  const message = `The server ${ending(exit)}: it needs another version than ${runtime.name} ${runtime.version} (${runtime.path}).`;
+  const message = `The server ${describeExit(exit)}: it needs another version than ${runtime.name} ${runtime.version} (${runtime.path}).`;
   const newer = await newerRuntime(runtime);
   if (!newer) return { code: 'runtime-version', message, fix: `Install the ${runtime.name} version that it asks for.` };
   const repaired =
@@ -74,17 +71,35 @@ const listensOnHttp: Rule<StdioServerConfig> = ({ evidence: { timedOutMs, stderr
   };
 };
 
+/** How a server that never seemed to answer did answer. */
+function framingFault({ unendedReply, strayTail = '', stderrTail = '' }: ConnectionEvidence): string | undefined {
+  if (/Content-Length: *\d/i.test(strayTail)) return 'puts a Content-Length header before each message, as in LSP';
+  if (unendedReply) return 'does not end its messages with a newline';
+  if (/^\s+"jsonrpc" *:/m.test(strayTail)) return 'spreads each message over several lines';
+  return /^\{(?=.*"jsonrpc")(?=.*"(?:result|error)")/m.test(stderrTail) ? 'writes its replies to stderr' : undefined;
+}
+
+const badFraming: Rule<StdioServerConfig> = ({ evidence }) => {
+  const fault = evidence.timedOutMs && framingFault(evidence);
+  if (!fault) return undefined;
+  return {
+    code: 'bad-framing',
+    message: `The server answers, but ${fault}.`,
+    fix: 'Make it write each message to stdout as one line of JSON that ends in a newline, with no header.',
+  };
+};
+
 const exited: Rule<StdioServerConfig> = ({ evidence }) => {
   if (!evidence.exit) return undefined;
   const isInSession = evidence.stage === 'session';
   const atStart = evidence.neverRead ? 'before it read its first request' : 'before it answered';
   return {
     code: isInSession ? 'crashed' : 'exit-at-start',
-    message: `The server ${ending(evidence.exit)} ${isInSession ? 'while it was connected' : atStart}.`,
+    message: `The server ${describeExit(evidence.exit)} ${isInSession ? 'while it was connected' : atStart}.`,
     fix: isInSession
       ? 'Its stderr and the last request in the traffic show where. A call in progress may have run. Connect again.'
       : exitFix(evidence),
   };
 };
 
-export const PROCESS_RULES: Rule<StdioServerConfig>[] = [wrongRuntime, listensOnHttp, exited];
+export const PROCESS_RULES: Rule<StdioServerConfig>[] = [wrongRuntime, badFraming, listensOnHttp, exited];

@@ -1,10 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type RequestListener, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { describe, expect, test, vi } from 'vitest';
+import { selfSignedCertificate } from '../../support/certificate.ts';
 import { sandbox } from '../../support/setup.ts';
 import { about, afterTest, clientOf, failureOf, PATIENT, serverOn, textOf } from './support.ts';
 
@@ -106,10 +105,7 @@ describe('a failure to connect has its cause', () => {
   });
 
   test('an untrusted certificate, until caFile names it', async () => {
-    const [cert, key] = [join(sandbox.home, 'cert.pem'), join(sandbox.home, 'key.pem')];
-    const command =
-      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-    execFileSync('openssl', [...command.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' });
+    const { cert, key } = selfSignedCertificate(sandbox);
     const server = await serverOn('http', '--cert', cert, '--key', key);
     const error = await connectError(server);
     expect([error.data.systemCode, error.message]).toEqual([

@@ -41,8 +41,21 @@ describe('sources', () => {
     [{}, 'needs a "command"'],
     [{ url: 'http://127.0.0.1', transport: 'pigeon' }, 'Unknown transport "pigeon"'],
     ['ws://127.0.0.1', 'http:// or https://'],
+    ['localhost:3000/mcp', 'http:// or https://'],
+    ['node server.js', 'as an array'],
+    [undefined, 'needs a server'],
+    [{ command: 'node', args: 'server.js' }, '"args" must be an array'],
+    [{ mcpServers: {} }, 'MCPToolProvider'],
   ])('%j is refused at once', (source, message) => {
     expect(() => new MCPClient(source as MCPServerConfig)).toThrow(message);
+  });
+
+  test.each([
+    [['--verbose'], 'takes an object of options: { args, env'],
+    [{ timeout: 5 }, /no option "timeout". Did you mean .*"idleTimeoutMs"/],
+    [{ serverArgs: [] }, 'The options are: args'],
+  ])('the options %j are refused, not ignored', (options, message) => {
+    expect(() => new MCPClient(FIXTURE_SERVER, options as never)).toThrow(message);
   });
 });
 
