@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { WorkspaceSnapshot } from '../shared/config/workspace-snapshot.ts';
+import { toolsetIn, toolsetReference } from '../shared/toolsets/reference.ts';
 import { Boundary } from './components/boundary.tsx';
 import { onDemand } from './components/on-demand.tsx';
 import { ResizablePane } from './components/resizable-pane.tsx';
@@ -10,11 +11,13 @@ import { type Server, useServers, useWorkspace } from './features/server/queries
 import { ServerScreen } from './features/server/server-screen.tsx';
 import { Sidebar } from './features/sidebar/sidebar.tsx';
 import { StatusBar } from './features/sidebar/status-bar.tsx';
+import { useToolsetNames } from './features/toolsets/queries.ts';
 import { Welcome } from './features/welcome/welcome.tsx';
 import { type Screen, useNavigation } from './navigation.ts';
 
 const TrafficDock = onDemand(async () => (await import('./features/traffic/traffic-dock.tsx')).TrafficDock);
 const Questions = onDemand(async () => (await import('./features/questions/questions.tsx')).Questions);
+const ToolsetScreen = onDemand(async () => (await import('./features/toolsets/toolset-screen.tsx')).ToolsetScreen);
 const PAGES = {
   agents: onDemand(async () => (await import('./features/agents/agents-screen.tsx')).AgentsScreen),
   saved: onDemand(async () => (await import('./features/saved/saved-screen.tsx')).SavedScreen),
@@ -24,7 +27,8 @@ const PAGES = {
 /** The chosen screen or, where that names nothing in this workspace, the first server. */
 function useScreen(servers: Server[]): Screen | undefined {
   const chosen = useNavigation((navigation) => navigation.screen);
-  if (chosen && (chosen.kind !== 'server' || servers.some(({ name }) => name === chosen.name))) return chosen;
+  const known = [...servers.map(({ name }) => name), ...useToolsetNames().map(toolsetReference)];
+  if (chosen && (chosen.kind !== 'server' || known.includes(chosen.name))) return chosen;
   return servers[0] && { kind: 'server', name: servers[0].name };
 }
 
@@ -34,7 +38,9 @@ function Content({ screen, servers }: { screen?: Screen; servers: Server[] }): R
     return <Page />;
   }
   const server = servers.find(({ name }) => name === screen?.name);
-  return server ? <ServerScreen server={server} /> : <Welcome />;
+  if (server) return <ServerScreen server={server} />;
+  const toolset = screen && toolsetIn(screen.name);
+  return toolset === undefined ? <Welcome /> : <ToolsetScreen key={toolset} name={toolset} />;
 }
 
 function FileProblem({ workspace: { path, problem } }: { workspace: WorkspaceSnapshot }): ReactNode {

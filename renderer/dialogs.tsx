@@ -6,6 +6,7 @@ const AddServer = onDemand(async () => (await import('./features/server-form/add
 const Export = onDemand(async () => (await import('./features/export/export-dialog.tsx')).ExportDialog);
 const Import = onDemand(async () => (await import('./features/import/import-dialog.tsx')).ImportDialog);
 const Palette = onDemand(async () => (await import('./features/palette/palette.tsx')).Palette);
+const ToolsetName = onDemand(async () => (await import('./features/toolsets/name-dialog.tsx')).NameDialog);
 
 /** The dialogs that can be opened from anywhere. */
 export function Dialogs(): ReactNode {
@@ -16,6 +17,7 @@ export function Dialogs(): ReactNode {
       {dialog?.kind === 'export' && <Export servers={dialog.servers} onClose={closeDialog} />}
       {dialog?.kind === 'import' && <Import path={dialog.path} onClose={closeDialog} />}
       {dialog?.kind === 'palette' && <Palette onClose={closeDialog} />}
+      {dialog?.kind === 'toolset-name' && <ToolsetName current={dialog.current} onClose={closeDialog} />}
     </>
   );
 }

@@ -1,29 +1,39 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import { toolsetIn, toolsetReference } from '../shared/toolsets/reference.ts';
 
 export type ServerTab = 'overview' | 'tools' | 'resources' | 'prompts' | 'compatibility' | 'settings';
 
-export type Screen = { kind: 'server'; name: string } | { kind: 'agents' | 'saved' | 'history' };
+export type ToolsetTab = 'edit' | Exclude<ServerTab, 'overview'>;
+
+export type Screen =
+  /** A server, or `toolset:NAME`. */
+  | { kind: 'server'; name: string }
+  /** `toolset` is the one that the user came to export. */
+  | { kind: 'agents'; toolset?: string }
+  | { kind: 'saved' | 'history' };
 
 export type OpenDialog =
   | { kind: 'add-server' }
   | { kind: 'export'; servers?: string[] }
   | { kind: 'import'; path?: string }
+  | { kind: 'toolset-name'; current?: string }
   | { kind: 'palette' };
 
 interface Navigation {
   /** Unset until the user picks one; the first server then stands in. */
   screen?: Screen;
   tab: ServerTab;
+  toolsetTab: ToolsetTab;
   trafficOpen: boolean;
   dialog?: OpenDialog;
 }
 
 export const useNavigation = create<Navigation>()(
-  persist((): Navigation => ({ tab: 'tools', trafficOpen: true }), {
+  persist((): Navigation => ({ tab: 'tools', toolsetTab: 'edit', trafficOpen: true }), {
     name: 'navigation',
     version: 1,
-    partialize: ({ screen, tab, trafficOpen }) => ({ screen, tab, trafficOpen }),
+    partialize: ({ dialog: _dialog, ...lasting }) => lasting,
   }),
 );
 
@@ -33,6 +43,14 @@ export function show(screen: Screen): void {
 
 export function showServer(name: string, tab?: ServerTab): void {
   useNavigation.setState({ screen: { kind: 'server', name }, ...(tab && { tab }) });
+  if (tab && tab !== 'overview' && toolsetIn(name) !== undefined) useNavigation.setState({ toolsetTab: tab });
+}
+
+export function showToolset(name: string, toolsetTab?: ToolsetTab): void {
+  useNavigation.setState({
+    screen: { kind: 'server', name: toolsetReference(name) },
+    ...(toolsetTab && { toolsetTab }),
+  });
 }
 
 export function toggleTraffic(): void {

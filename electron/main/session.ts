@@ -1,6 +1,8 @@
 /** The open workspace and its connections. They belong to this process, so reloading the page keeps them. */
 import { existsSync } from 'node:fs';
+import { APPS_CAPABILITY } from '../../shared/apps/extension.ts';
 import { LIST_KINDS, type ListKind, type LogLevel } from '../../shared/mcp/types.ts';
+import { clientCapabilities } from '../core/client/questions.ts';
 import { Workspace } from '../core/config/workspace.ts';
 import { configPath } from '../core/paths.ts';
 import { Pool } from '../core/pool/pool.ts';
@@ -59,7 +61,13 @@ function createPool(workspace: Workspace): Pool {
   const pool = new Pool(workspace, {
     recorder,
     onInput: askUser,
-    clientOptions: (server) => ({ logLevel: logLevelOf(server) }),
+    clientOptions: (server) => ({
+      logLevel: logLevelOf(server),
+      capabilities: {
+        ...clientCapabilities({ onInput: (question, signal) => askUser(server, question, signal) }),
+        ...APPS_CAPABILITY,
+      },
+    }),
   });
   // The window shows every list's length. A list that fails shows its error when its tab asks for it.
   const read = (server: string, kind: ListKind): void => void pool.list(server, kind).catch(() => {});

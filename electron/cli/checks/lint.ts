@@ -1,7 +1,10 @@
 import { groupIssues, type IssueGroup } from '../../../shared/compat/report.ts';
 import { targetLabel, targetsBehind } from '../../../shared/compat/targets.ts';
 import { plural } from '../../../shared/format.ts';
+import type { Tool } from '../../../shared/mcp/types.ts';
+import { readToolset } from '../../../shared/toolsets/toolset.ts';
 import { lintServer } from '../../core/compat/lint-server.ts';
+import type { Pool } from '../../core/pool/pool.ts';
 import { readList } from '../calls/listing.ts';
 import { EXIT_FAILED } from '../exit.ts';
 import type { GlobalOptions } from '../options.ts';
@@ -20,11 +23,22 @@ function describe({ severity, target, rule, fix, spots, count, source, asOf }: I
   ].join('\n');
 }
 
+/** A toolset serves what it can, but a verdict on a part of it would mislead: all its servers must connect. */
+async function toolsOf(pool: Pool, server: string): Promise<{ items: Tool[]; entry: string }> {
+  const name = pool.toolsetOf(server);
+  if (name !== undefined) {
+    const { serversOf } = await import('../../core/server/gateway/toolset-provider.ts');
+    const toolset = readToolset(pool.workspace.snapshot.toolsets, name);
+    await Promise.all(serversOf(pool, toolset).map((member) => pool.list(member, 'tools')));
+  }
+  return { items: (await readList(pool, server, 'tools')).items, entry: name ?? server };
+}
+
 export async function runLint(server: string, options: GlobalOptions & { for?: string }): Promise<void> {
   // An unknown target is refused before a server starts.
   targetsBehind(options.for);
-  const { items } = await withPool(options, (pool) => readList(pool, server, 'tools'));
-  const issues = lintServer(items, server, options.for);
+  const { items, entry } = await withPool(options, (pool) => toolsOf(pool, server));
+  const issues = lintServer(items, entry, options.for);
   const errors = issues.filter(({ severity }) => severity === 'error').length;
   if (errors > 0) process.exitCode = EXIT_FAILED;
   if (options.json) return printJson(issues.map(({ source: _source, asOf: _asOf, ...issue }) => issue));

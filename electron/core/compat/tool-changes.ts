@@ -32,6 +32,8 @@ function compare({ before, current = [], changedAt = 0 }: Seen): ToolChanges | u
 
 /** Notes the tools that the server has now, and returns how they differ from those that the user last accepted. */
 export async function trackTools(pool: Pool, server: string): Promise<ToolChanges | undefined> {
+  // A toolset changes with each of the user's own edits. Its servers are tracked instead.
+  if (pool.toolsetOf(server) !== undefined) return undefined;
   const { items, partial } = await pool.list(server, 'tools');
   const redactor = new Redactor(pool.secrets());
   const current: Definitions = items.map((tool) => [tool.name, redactor.json(stringifyJson(tool)).text]);

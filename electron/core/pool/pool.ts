@@ -6,8 +6,10 @@ import { PatchbayError } from '../../../shared/errors.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { InputRequest, ListItems, Listing, ListKind, LogMessage } from '../../../shared/mcp/types.ts';
 import type { ServerState } from '../../../shared/pool/server-state.ts';
+import { toolsetIn } from '../../../shared/toolsets/reference.ts';
 import type { MCPClient } from '../client/mcp-client.ts';
 import type { ClientOptions, RequestOptions } from '../client/options.ts';
+import type { InProcessServer } from '../client/source.ts';
 import type { Workspace } from '../config/workspace.ts';
 import type { Recorder } from '../traffic/recorder.ts';
 import { type CallOptions, Connection } from './connection.ts';
@@ -25,9 +27,14 @@ export interface PoolEvents {
   listChanged: [server: string, kind: ListKind];
   resourceUpdated: [server: string, uri: string];
   log: [server: string, message: LogMessage];
+  /** Something that a toolset leaves out, while it serves the rest. */
+  problem: [message: string];
 }
 
-/** A workspace's connections. Each server has its own state, and none waits for another. */
+/**
+ * A workspace's connections. Each server has its own state, and none waits for another. `toolset:NAME` is a server
+ * too: it runs in this process, over the same connections.
+ */
 export class Pool extends EventEmitter<PoolEvents> {
   readonly #secrets: KnownSecret[] = [];
   readonly #connections = new Map<string, Connection>();
@@ -44,6 +51,12 @@ export class Pool extends EventEmitter<PoolEvents> {
 
   state(server: string): ServerState {
     return this.#connections.get(server)?.state ?? { status: 'disconnected' };
+  }
+
+  /** The toolset that a name stands for. A server that is really named so comes first. */
+  toolsetOf(server: string): string | undefined {
+    const toolset = toolsetIn(server);
+    return toolset && !this.workspace.snapshot.servers.some(({ name }) => name === server) ? toolset : undefined;
   }
 
   /** Every server that is not disconnected. */
@@ -116,14 +129,20 @@ export class Pool extends EventEmitter<PoolEvents> {
     const existing = this.#connections.get(server);
     if (existing && existing.state.status !== 'failed') return existing;
     if (this.#isClosed) throw new PatchbayError('cancelled', 'The workspace is closed.');
-    if (this.workspace.server(server).disabled) {
+    const toolset = this.toolsetOf(server);
+    if (toolset === undefined && this.workspace.server(server).disabled) {
       throw new PatchbayError('config', `"${server}" is disabled in ${this.workspace.path}. Enable it to connect.`);
     }
     void this.#drop(server);
-    const connection = new Connection(server, this);
+    const connection = new Connection(server, this, toolset === undefined ? undefined : () => this.#serve(toolset));
     this.#connections.set(server, connection);
     this.emit('state', server, connection.state);
     return connection;
+  }
+
+  async #serve(toolset: string): Promise<InProcessServer> {
+    const { PooledToolset } = await import('../toolsets/pooled-toolset.ts');
+    return new PooledToolset(this, toolset);
   }
 
   async #drop(server: string): Promise<void> {
@@ -139,6 +158,9 @@ export class Pool extends EventEmitter<PoolEvents> {
   readonly #followWorkspace = (): void => {
     const entries = new Map(this.workspace.snapshot.servers.map((entry) => [entry.name, entry]));
     for (const [server, connection] of this.#connections) {
+      const toolset = this.toolsetOf(server);
+      const isServed = toolset !== undefined && Object.hasOwn(this.workspace.snapshot.toolsets, toolset);
+      if (isServed && connection.state.status !== 'failed') continue;
       const entry = entries.get(server);
       const isStaleFailure = connection.state.status === 'failed' && connection.isOutdated();
       if (!entry || entry.config?.disabled || isStaleFailure) void this.disconnect(server);

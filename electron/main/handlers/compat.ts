@@ -6,8 +6,9 @@ import { currentSession } from '../session.ts';
 
 export const handlers: Handlers<'compat'> = {
   async issues({ server, target }) {
-    const { items } = await currentSession().pool.list(server, 'tools');
-    return groupIssues(lintServer(items, server, target));
+    const { pool } = currentSession();
+    const { items } = await pool.list(server, 'tools');
+    return groupIssues(lintServer(items, pool.toolsetOf(server) ?? server, target));
   },
   changes: async ({ server }) => (await trackTools(currentSession().pool, server)) ?? null,
   acceptChanges: ({ server }) => acceptTools(currentSession().pool, server),

@@ -1,3 +1,48 @@
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { parseVerbatim } from '../../../shared/json/exact.ts';
+import { previewToolset } from '../../core/toolsets/preview.ts';
+import {
+  addToolset,
+  duplicateToolset,
+  editToolset,
+  removeToolset,
+  renameToolset,
+} from '../../core/toolsets/toolset-text.ts';
+import { currentSession } from '../session.ts';
 
-export const handlers: Handlers<'toolsets'> = {};
+const change = (edit: (text: string) => string): Promise<void> => currentSession().workspace.edit(edit);
+const undos: (() => Promise<void>)[] = [];
+
+export const handlers: Handlers<'toolsets'> = {
+  add: ({ name }) => change((text) => addToolset(text, name)),
+  rename: ({ name, next }) => change((text) => renameToolset(text, name, next)),
+
+  async duplicate({ name }) {
+    let copy = name;
+    await change((text) => {
+      const duplicated = duplicateToolset(text, name);
+      copy = duplicated.copy;
+      return duplicated.text;
+    });
+    return copy;
+  },
+
+  async remove({ name }) {
+    const { workspace } = currentSession();
+    let removal: ReturnType<typeof removeToolset>;
+    await workspace.edit((text) => {
+      removal = removeToolset(text, name);
+      return removal.text;
+    });
+    return undos.push(() => workspace.edit(removal.restore)) - 1;
+  },
+
+  undoRemove: ({ id }) => undos[id]?.(),
+
+  edit({ name, edits }) {
+    const parsed = edits.map(({ path, json }) => ({ path, value: json === undefined ? json : parseVerbatim(json) }));
+    return change((text) => editToolset(text, name, parsed));
+  },
+
+  preview: async ({ name, connected }) => JSON.stringify(await previewToolset(currentSession().pool, name, connected)),
+};

@@ -4,10 +4,12 @@ import { useCallback } from 'react';
 import { LIST_KINDS, type Listing, type ListKind } from '../../../shared/mcp/types.ts';
 import type { ItemSummary } from '../../../shared/pool/item-summary.ts';
 import { COMMANDS } from '../../commands.ts';
-import { showServer } from '../../navigation.ts';
+import { showServer, showToolset } from '../../navigation.ts';
 import { MOD } from '../../platform.ts';
 import { connect, disconnect } from '../server/actions.ts';
 import { listingQuery, type Server, useServers } from '../server/queries.ts';
+import { exportToolset, newToolset, toolsetActions } from '../toolsets/actions.ts';
+import { useToolsetNames } from '../toolsets/queries.ts';
 import { select } from '../workbench/selection.ts';
 
 export interface Target {
@@ -46,6 +48,18 @@ function serverTargets({ name, config, state }: Server): Target[] {
   ];
 }
 
+function toolsetTargets(name: string): Target[] {
+  const actions = [{ label: 'Export…', onSelect: () => exportToolset(name) }, ...toolsetActions(name)];
+  return [
+    { label: name, detail: 'toolset', run: () => showToolset(name) },
+    ...actions.map(({ label, onSelect }) => ({
+      label: label.replace(/\w+/, (verb) => `${verb} ${name}`),
+      detail: 'toolset',
+      run: onSelect,
+    })),
+  ];
+}
+
 function itemTargets(server: string, kind: ListKind, items: ItemSummary[]): Target[] {
   const { noun, tab } = KINDS[kind];
   return items.map(({ id, name, description }) => ({
@@ -61,15 +75,18 @@ function itemTargets(server: string, kind: ListKind, items: ItemSummary[]): Targ
 
 export function useTargets(): Target[] {
   const servers = useServers();
+  const toolsets = useToolsetNames();
   const combine = useCallback(
     (results: { data?: Listing<ItemSummary> }[]) => [
       ...listsOf(servers).flatMap(({ name, kind }, index) =>
         itemTargets(name, kind, results[index]?.data?.items ?? []),
       ),
       ...COMMAND_TARGETS,
+      { label: 'New toolset…', detail: '', run: newToolset },
       ...servers.flatMap(serverTargets),
+      ...toolsets.flatMap(toolsetTargets),
     ],
-    [servers],
+    [servers, toolsets],
   );
   return useQueries({ queries: listsOf(servers).map(({ name, kind }) => listingQuery(name, kind)), combine });
 }

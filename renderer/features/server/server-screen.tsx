@@ -28,16 +28,22 @@ function counted(label: string, count: number | undefined): ReactNode {
   );
 }
 
-function tabsOf(state: ServerState, hasChanged: boolean): Choice<ServerTab>[] {
+export function listTabs(state: ServerState): Choice<'tools' | 'resources' | 'prompts'>[] {
   const { tools, resources, resourceTemplates = 0, prompts } = state.status === 'connected' ? state.counts : {};
   return [
-    { value: 'overview', label: 'Overview' },
     { value: 'tools', label: counted('Tools', tools) },
     {
       value: 'resources',
       label: counted('Resources', resources === undefined ? undefined : resources + resourceTemplates),
     },
     { value: 'prompts', label: counted('Prompts', prompts) },
+  ];
+}
+
+function tabsOf(state: ServerState, hasChanged: boolean): Choice<ServerTab>[] {
+  return [
+    { value: 'overview', label: 'Overview' },
+    ...listTabs(state),
     { value: 'compatibility', label: <>Compatibility {hasChanged && <Badge tone="accent">changed</Badge>}</> },
     { value: 'settings', label: 'Settings' },
   ];

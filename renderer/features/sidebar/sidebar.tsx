@@ -8,6 +8,7 @@ import { MOD } from '../../platform.ts';
 import { useServers } from '../server/queries.ts';
 import { StatusDot, statusOf } from '../server/status.tsx';
 import { Group, Row } from './rows.tsx';
+import { Toolsets } from './toolsets.tsx';
 import { WorkspaceMenu } from './workspace-menu.tsx';
 
 const PAGES = [
@@ -69,6 +70,7 @@ export function Sidebar({ screen }: { screen?: Screen }): ReactNode {
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-3 px-2 pt-1 pb-2">
         <Servers screen={screen} />
+        <Toolsets screen={screen} />
         <Group title="Workspace">
           {PAGES.map(({ kind, label }) => (
             <Row key={kind} name={label} current={screen?.kind === kind} onSelect={() => show({ kind })} />

@@ -43,7 +43,7 @@ export class Repair extends Transform {
     super();
   }
 
-  override listTools(tools: readonly ToolComponent[]): RepairedComponent[] {
+  override listTools(tools: readonly ToolComponent[]): ToolComponent[] {
     const taken = new Set(tools.map(({ definition }) => definition.name));
     const names = new Map<string, string>();
     for (const original of Array.from(taken)) {
@@ -52,7 +52,7 @@ export class Repair extends Transform {
       taken.add(name);
     }
     this.originals = new Map(Array.from(names, ([original, name]) => [name, original]));
-    return tools.map((tool) => this.repair(tool, names.get(tool.definition.name) as string));
+    return tools.map((tool) => (tool.hidden ? tool : this.repair(tool, names.get(tool.definition.name) as string)));
   }
 
   override async getTool(name: string, next: Next<ToolComponent>, version?: VersionSpec): Found<ToolComponent> {

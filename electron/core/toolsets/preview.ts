@@ -1,0 +1,32 @@
+import { LIST_KINDS } from '../../../shared/mcp/types.ts';
+import { summarize } from '../../../shared/pool/item-summary.ts';
+import type { ServedTool, ToolsetPreview } from '../../../shared/toolsets/preview.ts';
+import { readToolset } from '../../../shared/toolsets/toolset.ts';
+import type { Pool } from '../pool/pool.ts';
+import type { ToolComponent } from '../providers/components.ts';
+import { groupByKey } from '../providers/lookup.ts';
+import type { RepairedComponent } from '../providers/transforms/repair.ts';
+import { byVersion } from '../providers/version.ts';
+import { toolsetProvider } from '../server/gateway/toolset-provider.ts';
+import { ConnectedProvider } from './connected-provider.ts';
+
+function served(versions: ToolComponent[]): ServedTool {
+  const [{ definition, origin, unlisted, repairs = [] }] = versions.sort(byVersion) as [RepairedComponent];
+  const { tokens = 0 } = summarize('tools', definition);
+  return { name: definition.name, origin, tokens, isListed: !unlisted, repairs };
+}
+
+/** What an agent would get from those of the toolset's servers that are in `connected`. It starts nothing. */
+export async function previewToolset(pool: Pool, name: string, connected: string[]): Promise<ToolsetPreview> {
+  const toolset = readToolset(pool.workspace.snapshot.toolsets, name);
+  const servers = Object.fromEntries(Object.entries(toolset.servers).filter(([server]) => connected.includes(server)));
+  const provider = toolsetProvider(pool, { ...toolset, servers }, (server) => new ConnectedProvider(pool, server));
+  // The other lists are read for their collisions.
+  const others = LIST_KINDS.filter((kind) => kind !== 'tools').map((kind) => provider.listAll(kind));
+  const [tools] = await Promise.all([provider.listAll('tools'), ...others]);
+  const offered = tools.filter(({ hidden }) => !hidden);
+  return {
+    tools: Array.from(groupByKey('tools', offered).values(), served),
+    problems: provider.problems.map(({ message }) => message),
+  };
+}

@@ -1,0 +1,85 @@
+/** Changes to the toolsets in the text of an `mcp.json`. Comments stay, and move with their toolset. */
+import { readConfigDocument } from '../../../shared/config/config-document.ts';
+import { toStrict } from '../../../shared/config/jsonc.ts';
+import {
+  insertMember,
+  memberText,
+  patchMember,
+  removeMember,
+  renameMember,
+  setMember,
+} from '../../../shared/config/jsonc-edit.ts';
+import { freeName } from '../../../shared/config/secret-names.ts';
+import { PatchbayError } from '../../../shared/errors.ts';
+import { RawJson } from '../../../shared/json/value.ts';
+import { editedToolset, type ToolsetEdit } from '../../../shared/toolsets/edits.ts';
+import { isLegalNamespace } from '../../../shared/toolsets/names.ts';
+
+/** Patching reads the text again for each entry of a list that comes or goes. */
+const LONGEST_PATCHED_LIST = 50;
+
+const namesIn = (text: string): string[] => Object.keys(readConfigDocument(text).toolsets);
+
+function checkNewName(text: string, name: string): void {
+  if (!isLegalNamespace(name)) {
+    const rule = 'letters, digits, "_", "-" and "."';
+    throw new PatchbayError('usage', `Agents put a toolset’s name before its tools’ names, so use only ${rule}.`);
+  }
+  if (namesIn(text).includes(name)) {
+    throw new PatchbayError('conflict', `There is already a toolset named "${name}". Choose another name.`);
+  }
+}
+
+function locate(text: string, name: string): { written: RawJson; index: number } {
+  const index = namesIn(text).indexOf(name);
+  if (index < 0) throw new PatchbayError('conflict', `The toolset "${name}" is no longer in the file.`);
+  return { written: new RawJson(memberText(text, ['toolsets', name]) as string), index };
+}
+
+export function addToolset(text: string, name: string): string {
+  checkNewName(text, name);
+  return setMember(text, ['toolsets', name], { servers: {} });
+}
+
+export function renameToolset(text: string, name: string, next: string): string {
+  locate(text, name);
+  checkNewName(text, next);
+  return renameMember(text, ['toolsets', name], next);
+}
+
+export function duplicateToolset(text: string, name: string): { text: string; copy: string } {
+  const { written, index } = locate(text, name);
+  const names = namesIn(text);
+  const copy = freeName(`${name}-copy`, (candidate) => names.includes(candidate));
+  return { text: insertMember(text, ['toolsets', copy], written, index + 1), copy };
+}
+
+/** `restore` puts the toolset back into the text as it is by then. */
+export function removeToolset(text: string, name: string): { text: string; restore: (current: string) => string } {
+  const { written, index } = locate(text, name);
+  const edited = removeMember(text, ['toolsets', name]);
+  function restore(current: string): string {
+    if (current === edited) return text;
+    if (namesIn(current).includes(name)) {
+      throw new PatchbayError('conflict', `There is another toolset named "${name}" now. Rename that one first.`);
+    }
+    return insertMember(current, ['toolsets', name], written, index);
+  }
+  return { text: edited, restore };
+}
+
+/** Writes a list in one go where it is long, and has no comment to lose. */
+function withLongList(text: string, name: string, { path, value }: ToolsetEdit): string {
+  const fullPath = ['toolsets', name, ...path];
+  const written = memberText(text, fullPath);
+  if (!Array.isArray(value) || written === undefined || toStrict(written) !== written) return text;
+  const growth = value.length - (JSON.parse(written) as unknown[]).length;
+  return Math.abs(growth) > LONGEST_PATCHED_LIST ? setMember(text, fullPath, value) : text;
+}
+
+/** Refuses edits that would make the toolset invalid. */
+export function editToolset(text: string, name: string, edits: ToolsetEdit[]): string {
+  const toolset = editedToolset(readConfigDocument(text).toolsets, name, edits);
+  const prepared = edits.reduce((edited, edit) => withLongList(edited, name, edit), text);
+  return patchMember(prepared, ['toolsets', name], toolset);
+}

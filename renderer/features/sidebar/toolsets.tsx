@@ -1,0 +1,41 @@
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { formatCount, formatTokens, plural } from '../../../shared/format.ts';
+import { totalsOf } from '../../../shared/toolsets/preview.ts';
+import { toolsetReference } from '../../../shared/toolsets/reference.ts';
+import { IconButton } from '../../components/button.tsx';
+import { type Screen, showToolset } from '../../navigation.ts';
+import { newToolset } from '../toolsets/actions.ts';
+import { usePreview, useToolset, useToolsetNames } from '../toolsets/queries.ts';
+import { Group, Row } from './rows.tsx';
+
+function ToolsetRow({ name, current }: { name: string; current: boolean }): ReactNode {
+  const { toolset, problem } = useToolset(name);
+  const { preview, missing } = usePreview(name, toolset);
+  const totals = preview && missing.length === 0 ? totalsOf(preview) : undefined;
+  const invalid = problem && 'Invalid';
+  return (
+    <Row
+      name={name}
+      description={totals ? `${plural(totals.count, 'tool')}, ${formatTokens(totals.tokens)} tokens` : invalid}
+      detail={totals ? `${formatCount(totals.count)} · ${formatTokens(totals.tokens)}` : invalid}
+      current={current}
+      onSelect={() => showToolset(name)}
+    />
+  );
+}
+
+export function Toolsets({ screen }: { screen?: Screen }): ReactNode {
+  const shown = screen?.kind === 'server' ? screen.name : undefined;
+  return (
+    <Group
+      title="Toolsets"
+      empty="None yet"
+      actions={<IconButton icon={Plus} label="New toolset" onClick={newToolset} />}
+    >
+      {useToolsetNames().map((name) => (
+        <ToolsetRow key={name} name={name} current={shown === toolsetReference(name)} />
+      ))}
+    </Group>
+  );
+}

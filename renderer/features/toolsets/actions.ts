@@ -1,0 +1,45 @@
+import type { ToolsetServer } from '../../../shared/toolsets/toolset.ts';
+import type { MenuItem } from '../../components/menu.tsx';
+import { attempt, toast } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
+import { openDialog, show, showToolset } from '../../navigation.ts';
+import { saveEdits } from './queries.ts';
+
+export function newToolset(): void {
+  openDialog({ kind: 'toolset-name' });
+}
+
+export function exportToolset(toolset: string): void {
+  show({ kind: 'agents', toolset });
+}
+
+async function duplicate(name: string): Promise<void> {
+  showToolset(await invoke('toolsets.duplicate', { name }));
+}
+
+async function remove(name: string): Promise<void> {
+  const id = await invoke('toolsets.remove', { name });
+  const run = async (): Promise<void> => {
+    await invoke('toolsets.undoRemove', { id });
+    showToolset(name);
+  };
+  toast(`Removed ${name}`, { action: { label: 'Undo', run } });
+}
+
+/** For the toolset's menu and the palette. */
+export function toolsetActions(name: string): MenuItem[] {
+  return [
+    { label: 'Rename…', onSelect: () => openDialog({ kind: 'toolset-name', current: name }) },
+    { label: 'Duplicate', onSelect: () => attempt(duplicate(name)) },
+    { label: 'Remove', danger: true, onSelect: () => attempt(remove(name)) },
+  ];
+}
+
+/** Its settings go with it, so where it has any, that can be undone. */
+export async function removeMember(name: string, server: string, settings: ToolsetServer): Promise<void> {
+  const path = ['servers', server];
+  await saveEdits(name, { path });
+  if (Object.keys(settings).length === 0) return;
+  const run = (): Promise<void> => saveEdits(name, { path, value: settings });
+  toast(`Took ${server} out of ${name}`, { action: { label: 'Undo', run } });
+}

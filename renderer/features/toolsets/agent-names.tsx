@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { finalName, NAME_RULES } from '../../../shared/compat/names.ts';
+import { targetLabel } from '../../../shared/compat/targets.ts';
+
+/** A tool's name as each target shows it. Those that agree share a row. */
+export function AgentNames({ entry, tool }: { entry: string; tool: string }): ReactNode {
+  const verdicts = NAME_RULES.filter(({ target }) => target !== 'mcp').map((rule) => ({
+    label: rule.prefix && rule.target === 'gemini' ? 'Gemini CLI' : targetLabel(rule.target),
+    ...finalName(rule, entry, tool),
+  }));
+  const rows = new Map<string, typeof verdicts>();
+  for (const verdict of verdicts) {
+    const key = `${verdict.name}\n${verdict.problem}`;
+    rows.set(key, [...(rows.get(key) ?? []), verdict]);
+  }
+  return (
+    <ul aria-label="Names in agents" className="flex flex-col gap-1.5">
+      {[...rows].map(([key, same]) => (
+        <li key={key} className="wrap-anywhere">
+          <code className={same[0]?.problem && 'text-bad'}>{same[0]?.name}</code>{' '}
+          <span className="text-muted text-sm">{same.map(({ label }) => label).join(', ')}</span>
+          <p className="text-bad text-sm empty:hidden">{same[0]?.problem?.replace(/^\S+ has (?=\d)/, 'It has ')}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,54 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useId, useState } from 'react';
+import { Button } from '../../components/button.tsx';
+import { Dialog } from '../../components/dialog.tsx';
+import { Field } from '../../components/field.tsx';
+import { Input } from '../../components/inputs.tsx';
+import { invoke } from '../../ipc.ts';
+import { showToolset } from '../../navigation.ts';
+
+const HINTS = {
+  new: 'Agents put it before each tool’s name, so keep it short.',
+  rename: 'An agent that has this toolset asks for it by name: export it again afterwards.',
+};
+
+/** Makes a toolset, or renames `current`. */
+export function NameDialog({ current, onClose }: { current?: string; onClose: () => void }): ReactNode {
+  const form = useId();
+  const [text, setText] = useState(current ?? '');
+  const name = text.trim();
+  const isNew = current === undefined;
+  const save = useMutation({
+    mutationFn: () =>
+      isNew ? invoke('toolsets.add', { name }) : invoke('toolsets.rename', { name: current, next: name }),
+    onSuccess() {
+      showToolset(name, isNew ? 'edit' : undefined);
+      onClose();
+    },
+  });
+  const footer = (
+    <>
+      <Button onClick={onClose}>Cancel</Button>
+      <Button variant="primary" type="submit" form={form} disabled={!name || name === current || save.isPending}>
+        {isNew ? 'Create' : 'Rename'}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title={isNew ? 'New toolset' : `Rename ${current}`} size="small" onClose={onClose} footer={footer}>
+      <form
+        id={form}
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.mutate();
+        }}
+      >
+        <Field label="Name" hint={isNew ? HINTS.new : HINTS.rename} error={save.error?.message}>
+          {(control) => (
+            <Input {...control} placeholder="coding" value={text} onChange={({ target }) => setText(target.value)} />
+          )}
+        </Field>
+      </form>
+    </Dialog>
+  );
+}

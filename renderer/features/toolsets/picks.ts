@@ -1,0 +1,85 @@
+/** What the editor's list shows, and the edits that a tick stands for. */
+import { useQueries } from '@tanstack/react-query';
+import { useCallback } from 'react';
+import { stringifyJson } from '../../../shared/json/exact.ts';
+import type { Listing, ListKind } from '../../../shared/mcp/types.ts';
+import type { ItemSummary } from '../../../shared/pool/item-summary.ts';
+import type { ToolsetEdit } from '../../../shared/toolsets/edits.ts';
+import { denyingPattern } from '../../../shared/toolsets/ticks.ts';
+import type { Selection, Toolset, ToolsetServer } from '../../../shared/toolsets/toolset.ts';
+import { listingQuery, type Server, useServers } from '../server/queries.ts';
+
+/** Templates are picked among the resources. */
+export type PickKind = 'tools' | 'resources' | 'prompts';
+
+/** A server, or with `id` one of its items. */
+export interface Focus {
+  server: string;
+  id?: string;
+}
+
+/** One server of the workspace, with what it offers of one kind. */
+export interface Offer {
+  server: Server;
+  items: ItemSummary[];
+}
+
+/** A server joins with nothing ticked, so that one tick exposes one thing. */
+const NOTHING: ToolsetServer = { allow: [], resources: { allow: [] }, prompts: { allow: [] } };
+
+export function settingsOf({ servers }: Toolset, server: string): ToolsetServer | undefined {
+  return Object.hasOwn(servers, server) ? servers[server] : undefined;
+}
+
+export function selectionOf(toolset: Toolset, server: string, kind: PickKind): Selection {
+  const settings = settingsOf(toolset, server) ?? NOTHING;
+  return kind === 'tools' ? settings : (settings[kind] ?? {});
+}
+
+/** Why an item stays out, ticked or not. */
+export function barOf(toolset: Toolset, server: string, kind: PickKind, item: ItemSummary): string | undefined {
+  if (kind === 'tools' && settingsOf(toolset, server)?.readOnly && item.hint !== 'read-only') return 'not read-only';
+  const pattern = denyingPattern(selectionOf(toolset, server, kind), item.id);
+  return pattern && `denied by ${pattern}`;
+}
+
+/** The edits that `change` one selection. A server of which nothing is left leaves the toolset, and is not started. */
+export function selectionEdits(
+  toolset: Toolset,
+  server: string,
+  kind: PickKind,
+  change: (selection: Selection) => Selection,
+): ToolsetEdit[] {
+  const settings = settingsOf(toolset, server);
+  const { allow, deny } = change(selectionOf(toolset, server, kind));
+  const next = { ...(settings ?? NOTHING), ...(kind === 'tools' ? { allow, deny } : { [kind]: { allow, deny } }) };
+  const path = ['servers', server];
+  if (stringifyJson(next) === stringifyJson(NOTHING)) return [{ path }];
+  const within = kind === 'tools' ? path : [...path, kind];
+  return [
+    ...(settings ? [] : [{ path, value: NOTHING }]),
+    { path: [...within, 'allow'], value: allow },
+    { path: [...within, 'deny'], value: deny },
+  ];
+}
+
+function listsOf(servers: Server[], kind: PickKind): { name: string; list: ListKind }[] {
+  const lists: ListKind[] = kind === 'resources' ? ['resourceTemplates', kind] : [kind];
+  const connected = servers.filter(({ state }) => state.status === 'connected');
+  return connected.flatMap(({ name }) => lists.map((list) => ({ name, list })));
+}
+
+export function useOffers(kind: PickKind): Offer[] {
+  const servers = useServers();
+  const combine = useCallback(
+    (results: { data?: Listing<ItemSummary> }[]): Offer[] => {
+      const lists = listsOf(servers, kind);
+      return servers.map((server) => ({
+        server,
+        items: results.flatMap(({ data }, at) => (lists[at]?.name === server.name ? (data?.items ?? []) : [])),
+      }));
+    },
+    [servers, kind],
+  );
+  return useQueries({ queries: listsOf(servers, kind).map(({ name, list }) => listingQuery(name, list)), combine });
+}

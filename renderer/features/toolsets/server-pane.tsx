@@ -1,0 +1,152 @@
+import type { ReactNode } from 'react';
+import { defaultNamespace, prefixName } from '../../../shared/toolsets/names.ts';
+import { isPattern, tickAll } from '../../../shared/toolsets/ticks.ts';
+import { namespaceOf, type Selection, type Toolset } from '../../../shared/toolsets/toolset.ts';
+import { Badge } from '../../components/badge.tsx';
+import { Button } from '../../components/button.tsx';
+import { Notice } from '../../components/states.tsx';
+import { showServer } from '../../navigation.ts';
+import { connect } from '../server/actions.ts';
+import { statusOf } from '../server/status.tsx';
+import { type Offer, type PickKind, selectionEdits, selectionOf, settingsOf } from './picks.ts';
+import { saveEdits } from './queries.ts';
+import { FlagSetting, TextSetting } from './setting.tsx';
+
+const patternsIn = (entries: string[] = []): string => entries.filter(isPattern).join('\n');
+
+/** The list with the patterns of `text` in place of its own. Its plain names are the ticks, and stay. */
+function withPatterns(entries: string[] = [], text = ''): string[] {
+  const typed = text.split('\n').flatMap((line) => line.trim() || []);
+  return [...new Set([...entries.filter((entry) => !isPattern(entry) || typed.includes(entry)), ...typed])];
+}
+
+interface ServerPaneProps {
+  name: string;
+  toolset: Toolset;
+  kind: PickKind;
+  offer: Offer;
+}
+
+function Rules({ name, toolset, kind, offer }: ServerPaneProps): ReactNode {
+  const server = offer.server.name;
+  const { allow, deny } = selectionOf(toolset, server, kind);
+  const change = (next: (selection: Selection) => Selection): Promise<void> =>
+    saveEdits(name, ...selectionEdits(toolset, server, kind, next));
+  const ids = offer.items.map(({ id }) => id);
+  const allowed = new Set(allow);
+  /** The same ticks, said the other way round. */
+  function setOpen(isOpen?: true): Promise<void> {
+    if (!isOpen) return change(() => ({ allow: ids.filter((id) => !deny?.includes(id)), deny }));
+    const denied = [...new Set([...(deny ?? []), ...ids.filter((id) => !allowed.has(id))])];
+    return change(() => (denied.length > 0 ? { deny: denied } : tickAll({})));
+  }
+  function saveDenied(text?: string): Promise<void> {
+    const denied = withPatterns(deny, text);
+    return change(() => ({ allow, deny: denied.length > 0 ? denied : undefined }));
+  }
+  return (
+    <>
+      <FlagSetting
+        label={`Include the ${kind} that it adds later`}
+        hint={patternsIn(allow) && 'Only those that an allowed pattern matches.'}
+        checked={allow === undefined}
+        disabled={offer.server.state.status !== 'connected' || patternsIn(allow) !== ''}
+        onSave={setOpen}
+      />
+      <div className="grid grid-cols-2 gap-3">
+        <TextSetting
+          label={`Allow ${kind} like`}
+          placeholder={kind === 'resources' ? 'file:///docs/*' : 'read_*'}
+          hint="One pattern a line."
+          multiline
+          code
+          value={patternsIn(allow)}
+          onSave={(text) => change(() => ({ allow: withPatterns(allow, text), deny }))}
+        />
+        <TextSetting
+          label={`Deny ${kind} like`}
+          placeholder={kind === 'resources' ? '*.env' : 'delete_*'}
+          hint="These win."
+          multiline
+          code
+          value={patternsIn(deny)}
+          onSave={saveDenied}
+        />
+      </div>
+    </>
+  );
+}
+
+/** What a toolset says about one server as a whole. */
+export function ServerPane(props: ServerPaneProps): ReactNode {
+  const { name, toolset, offer } = props;
+  const { name: server, config, state } = offer.server;
+  const settings = settingsOf(toolset, server);
+  const { label, tone } = statusOf(offer.server);
+  const set = (path: string[], value: unknown): Promise<void> =>
+    saveEdits(name, { path: ['servers', server, ...path], value });
+  const isIdle = config && !config.disabled && (state.status === 'disconnected' || state.status === 'failed');
+  const why = (
+    <Button size="small" onClick={() => showServer(server, 'overview')}>
+      Show the cause
+    </Button>
+  );
+  return (
+    <>
+      <div className="flex h-6 shrink-0 items-center gap-2">
+        <h2 className="truncate font-semibold">{server}</h2>
+        <Badge tone={tone}>{label}</Badge>
+        {isIdle && (
+          <Button size="small" className="ml-auto" onClick={() => connect(server)}>
+            Connect to see its tools
+          </Button>
+        )}
+      </div>
+      {state.status === 'failed' && (
+        <Notice tone="bad" action={why}>
+          {state.failure.message.split('\n')[0]}
+        </Notice>
+      )}
+      {!settings && <p className="text-muted">Not in this toolset. Tick the server for all that it offers, or pick.</p>}
+      {settings && (
+        <>
+          <TextSetting
+            label="Namespace"
+            code
+            placeholder={settings.namespace === '' ? '' : defaultNamespace(server)}
+            hint={<code>{prefixName(namespaceOf(server, settings), offer.items[0]?.name ?? 'tool')}</code>}
+            disabled={settings.namespace === ''}
+            value={settings.namespace}
+            onSave={(text) => set(['namespace'], text)}
+          />
+          <FlagSetting
+            label="No namespace"
+            checked={settings.namespace === ''}
+            onSave={(isOn) => set(['namespace'], isOn && '')}
+          />
+          <FlagSetting
+            label="Read-only tools only"
+            hint="Goes by what the server says of each tool."
+            checked={settings.readOnly}
+            onSave={(isOn) => set(['readOnly'], isOn)}
+          />
+          <Rules {...props} />
+          <div className="grid grid-cols-2 gap-3">
+            <TextSetting
+              label="Versions from"
+              code
+              value={settings.versions?.gte}
+              onSave={(text) => set(['versions', 'gte'], text)}
+            />
+            <TextSetting
+              label="Versions below"
+              code
+              value={settings.versions?.lt}
+              onSave={(text) => set(['versions', 'lt'], text)}
+            />
+          </div>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { type ChangeEvent, type KeyboardEvent, type ReactNode, useState } from 'react';
+import { messageOf } from '../../../shared/errors.ts';
+import { Field } from '../../components/field.tsx';
+import { Checkbox, Input, Textarea } from '../../components/inputs.tsx';
+import { attempt } from '../../components/toast.tsx';
+
+interface TextSettingProps {
+  label: string;
+  value?: string;
+  placeholder?: string;
+  hint?: ReactNode;
+  multiline?: boolean;
+  /** For names, patterns and JSON. */
+  code?: boolean;
+  disabled?: boolean;
+  /** Gets no text for an empty field. What it throws is shown, and the text stays. */
+  onSave: (text?: string) => Promise<void>;
+}
+
+/** Saved on Enter or when the focus leaves, since running agents follow each change of the file. Escape discards. */
+export function TextSetting(props: TextSettingProps): ReactNode {
+  const { label, value = '', placeholder, hint, multiline, code, disabled, onSave } = props;
+  const [draft, setDraft] = useState<string>();
+  const [error, setError] = useState<string>();
+
+  async function save(): Promise<void> {
+    if (draft === undefined) return;
+    try {
+      if (draft !== value) await onSave(draft.trim() || undefined);
+      setDraft((latest) => (latest === draft ? undefined : latest));
+      setError(undefined);
+    } catch (failure) {
+      setError(messageOf(failure));
+    }
+  }
+
+  const editing = {
+    value: draft ?? value,
+    placeholder,
+    disabled,
+    className: code ? 'font-mono text-sm/5' : 'max-h-48',
+    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => setDraft(target.value),
+    onBlur: () => void save(),
+    onKeyDown({ key }: KeyboardEvent) {
+      if (key === 'Enter' && !multiline) void save();
+      if (key !== 'Escape') return;
+      setDraft(undefined);
+      setError(undefined);
+    },
+  };
+  return (
+    <Field label={label} hint={hint} error={error}>
+      {(control) => (multiline ? <Textarea {...control} {...editing} /> : <Input {...control} {...editing} />)}
+    </Field>
+  );
+}
+
+interface FlagSettingProps {
+  label: string;
+  hint?: ReactNode;
+  checked?: boolean;
+  disabled?: boolean;
+  /** Off is the default, and so is not written. */
+  onSave: (value?: true) => Promise<void>;
+}
+
+export function FlagSetting({ label, hint, checked = false, disabled, onSave }: FlagSettingProps): ReactNode {
+  return (
+    <div className="flex flex-col">
+      <Checkbox
+        className="w-fit"
+        checked={checked}
+        disabled={disabled}
+        onChange={({ target }) => attempt(onSave(target.checked || undefined))}
+      >
+        {label}
+      </Checkbox>
+      {hint && <p className="pl-5.5 text-muted text-sm">{hint}</p>}
+    </div>
+  );
+}

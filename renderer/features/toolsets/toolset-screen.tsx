@@ -1,0 +1,135 @@
+import { Ellipsis, FileWarning, Plug } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent } from 'react';
+import { plural } from '../../../shared/format.ts';
+import { toolsetReference } from '../../../shared/toolsets/reference.ts';
+import type { Toolset } from '../../../shared/toolsets/toolset.ts';
+import { Badge } from '../../components/badge.tsx';
+import { Boundary } from '../../components/boundary.tsx';
+import { Button, IconButton } from '../../components/button.tsx';
+import { type Choice, Tabs } from '../../components/choices.tsx';
+import { Menu } from '../../components/menu.tsx';
+import { onDemand } from '../../components/on-demand.tsx';
+import { ScreenHeader } from '../../components/screen-header.tsx';
+import { Empty, Loading, Notice } from '../../components/states.tsx';
+import { attempt } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
+import { type ToolsetTab, useNavigation } from '../../navigation.ts';
+import { connect } from '../server/actions.ts';
+import { type Server, useServerState } from '../server/queries.ts';
+import { listTabs } from '../server/server-screen.tsx';
+import { Workbench } from '../workbench/workbench.tsx';
+import { exportToolset, toolsetActions } from './actions.ts';
+import { Editor } from './editor.tsx';
+import { useMembers, useToolset } from './queries.ts';
+import { ToolsetSettings } from './toolset-settings.tsx';
+
+const Compatibility = onDemand(async () => (await import('../compatibility/compatibility.tsx')).Compatibility);
+
+const isIdle = ({ state }: Server): boolean => state.status === 'disconnected' || state.status === 'failed';
+
+/** Draws its children once the toolset is served in this window. That takes a click only if it would start a server. */
+function Served({ name, toolset, children }: { name: string; toolset: Toolset; children: ReactNode }): ReactNode {
+  const reference = toolsetReference(name);
+  const state = useServerState(reference);
+  const idle = useMembers(toolset).filter(isIdle);
+  const names = idle.map((server) => server.name).join(', ');
+  const serveIfFree = useEffectEvent(() => {
+    if (state.status === 'disconnected' && idle.length === 0) connect(reference);
+  });
+  useEffect(() => serveIfFree(), []);
+  if (state.status === 'connecting') return <Loading>Connecting to {name}…</Loading>;
+  if (state.status === 'failed') return <Empty title="The toolset cannot be served">{state.failure.message}</Empty>;
+  if (state.status === 'disconnected') {
+    return (
+      <Empty icon={Plug} title="Not connected">
+        Nothing is started until you connect.
+      </Empty>
+    );
+  }
+  return (
+    <>
+      {names && (
+        <Notice tone="warn" className="mx-3 mt-2">
+          Not connected, and so missing here: {names}.
+        </Notice>
+      )}
+      {children}
+    </>
+  );
+}
+
+function Panel({ name, toolset, tab }: { name: string; toolset: Toolset; tab: ToolsetTab }): ReactNode {
+  if (tab === 'edit') return <Editor name={name} toolset={toolset} />;
+  if (tab === 'settings') return <ToolsetSettings name={name} toolset={toolset} />;
+  const server = toolsetReference(name);
+  return (
+    <Served name={name} toolset={toolset}>
+      {tab === 'compatibility' ? <Compatibility server={server} /> : <Workbench server={server} tab={tab} />}
+    </Served>
+  );
+}
+
+export function ToolsetScreen({ name }: { name: string }): ReactNode {
+  const tab = useNavigation((navigation) => navigation.toolsetTab);
+  const { toolset, problem } = useToolset(name);
+  const members = useMembers(toolset);
+  const state = useServerState(toolsetReference(name));
+  const connected = members.filter((server) => server.state.status === 'connected');
+  const needsServing = tab !== 'edit' && tab !== 'settings' && ['disconnected', 'failed'].includes(state.status);
+  const tabs: Choice<ToolsetTab>[] = [
+    { value: 'edit', label: 'Edit' },
+    ...listTabs(state),
+    { value: 'compatibility', label: 'Compatibility' },
+    { value: 'settings', label: 'Settings' },
+  ];
+  const actions = (
+    <>
+      {toolset && (members.some(isIdle) || needsServing) && (
+        <Button variant="primary" onClick={() => connect(toolsetReference(name))}>
+          Connect
+        </Button>
+      )}
+      <Button disabled={!toolset} onClick={() => exportToolset(name)}>
+        Export…
+      </Button>
+      <Menu align="end" items={toolsetActions(name)}>
+        <IconButton icon={Ellipsis} label="More actions" />
+      </Menu>
+    </>
+  );
+  const reveal = <Button onClick={() => attempt(invoke('app.revealWorkspace'))}>Show mcp.json in its folder</Button>;
+  return (
+    <>
+      <ScreenHeader
+        title={name}
+        actions={actions}
+        tabs={
+          toolset && (
+            <Tabs
+              label="Toolset"
+              options={tabs}
+              value={tab}
+              onChange={(toolsetTab) => useNavigation.setState({ toolsetTab })}
+            />
+          )
+        }
+      >
+        {toolset ? <Badge>toolset</Badge> : <Badge tone="bad">Invalid</Badge>}
+        <span className="truncate">
+          {members.length > 0 && `${connected.length} of ${plural(members.length, 'server')} connected`}
+        </span>
+      </ScreenHeader>
+      {toolset ? (
+        <div role="tabpanel" aria-label={tab} className="flex min-h-0 flex-1 flex-col">
+          <Boundary key={tab}>
+            <Panel name={name} toolset={toolset} tab={tab} />
+          </Boundary>
+        </div>
+      ) : (
+        <Empty icon={FileWarning} title="Correct this toolset in the file" action={reveal}>
+          {problem}
+        </Empty>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,28 @@
+/** One change to a toolset, as the editor makes it. */
+import { isObject, type JsonObject } from '../json/value.ts';
+import { readToolset, type Toolset } from './toolset.ts';
+
+/** `path` starts inside the toolset. No `value` removes the setting. */
+export interface ToolsetEdit {
+  path: string[];
+  value?: unknown;
+}
+
+/** An empty `servers.NAME` means all of that server. Deeper down, an empty object says nothing. */
+const DEEPEST_KEPT = 2;
+
+function withValue(holder: unknown, { path, value }: ToolsetEdit, depth = 0): unknown {
+  const key = path[depth];
+  if (key === undefined) return value;
+  const members = new Map(Object.entries(isObject(holder) ? holder : {}));
+  const member = withValue(members.get(key), { path, value }, depth + 1);
+  if (member === undefined) members.delete(key);
+  else members.set(key, member);
+  return members.size === 0 && depth > DEEPEST_KEPT ? undefined : Object.fromEntries(members);
+}
+
+/** Throws if the toolset would be invalid. `toolsets` is the file's member as written. */
+export function editedToolset(toolsets: JsonObject, name: string, edits: ToolsetEdit[]): Toolset {
+  const edited = edits.reduce<unknown>((toolset, edit) => withValue(toolset, edit), readToolset(toolsets, name));
+  return readToolset({ [name]: edited }, name);
+}

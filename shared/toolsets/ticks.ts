@@ -1,0 +1,58 @@
+/** Turns ticks in a list into `allow` and `deny`, and leaves hand-written patterns as they are. */
+import { matchesPattern } from './names.ts';
+import type { Selection } from './toolset.ts';
+
+export const isPattern = (entry: string): boolean => entry.includes('*');
+
+/** Tests many keys against one list, which may hold thousands of names. */
+export function matcherOf(entries: string[]): (key: string) => boolean {
+  const names = new Set(entries);
+  const patterns = entries.filter(isPattern);
+  return (key) => names.has(key) || patterns.some((pattern) => matchesPattern(pattern, key));
+}
+
+export function tickedBy({ allow, deny = [] }: Selection): (key: string) => boolean {
+  const [isAllowed, isDenied] = [matcherOf(allow ?? ['*']), matcherOf(deny)];
+  return (key) => isAllowed(key) && !isDenied(key);
+}
+
+/** The pattern that keeps `key` out whether it is ticked or not. */
+export function denyingPattern({ deny = [] }: Selection, key: string): string | undefined {
+  return deny.find((entry) => entry !== key && isPattern(entry) && matchesPattern(entry, key));
+}
+
+function except(entries: string[], keys: string[]): string[] {
+  const gone = new Set(keys);
+  return entries.filter((entry) => !gone.has(entry));
+}
+
+const selection = (allow: string[] | undefined, deny: string[]): Selection => ({
+  allow,
+  deny: deny.length > 0 ? deny : undefined,
+});
+
+export function tick({ allow, deny = [] }: Selection, keys: string[]): Selection {
+  const isAllowed = matcherOf(allow ?? []);
+  return selection(allow && [...allow, ...keys.filter((key) => !isAllowed(key))], except(deny, keys));
+}
+
+/**
+ * `offered` is all that the server has now. "All but these" stays open to what the server adds later; once most is
+ * unticked, the rest is a choice of a few, and is written as one.
+ */
+export function untick({ allow, deny = [] }: Selection, keys: string[], offered: string[]): Selection {
+  const allowed = allow && except(allow, keys);
+  const denied = [...deny, ...keys.filter(tickedBy({ allow: allowed, deny }))];
+  const kept = offered.filter(tickedBy({ allow: allowed, deny: denied }));
+  if (allowed || kept.length * 2 > offered.length) return selection(allowed, denied);
+  return selection(kept, except(deny, offered));
+}
+
+/** Everything, now and later, but for what a pattern denies. */
+export function tickAll({ deny = [] }: Selection): Selection {
+  return selection(undefined, deny.filter(isPattern));
+}
+
+export function untickAll({ deny = [] }: Selection): Selection {
+  return selection([], deny.filter(isPattern));
+}

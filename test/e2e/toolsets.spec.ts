@@ -1,0 +1,187 @@
+import { MCPClient } from '../../electron/core/client/mcp-client.ts';
+import { parseJsonc } from '../../shared/config/jsonc.ts';
+import { stdioServer } from '../fixtures/servers/index.ts';
+import { type App, expect, test } from '../support/app.ts';
+import { dockOf } from '../support/dock.ts';
+import { gatewayEntry } from '../support/gateway.ts';
+import { processesIn, type Sandbox } from '../support/sandbox.ts';
+import { AWKWARD, listedServer, tool } from '../support/toolsets.ts';
+
+const LONG = 'list_organization_repository_collaborators_with_permissions';
+const READ = tool(
+  'read_file',
+  { path: { type: 'string' }, owner: { type: 'integer' } },
+  { required: ['path', 'owner'] },
+);
+
+const written = (sandbox: Sandbox) => () => (parseJsonc(sandbox.read(sandbox.config)) as { toolsets: object }).toolsets;
+
+function editorOf({ page }: App) {
+  return {
+    outcome: page.getByRole('region', { name: 'Outcome' }),
+    selected: page.getByRole('region', { name: 'Selected' }),
+    box: (name: string) => page.getByRole('checkbox', { name, exact: true }),
+    tab: (name: string) => page.getByRole('tab', { name }).click(),
+    async type(label: string, text: string) {
+      await page.getByLabel(label, { exact: true }).fill(text);
+      await page.getByLabel(label, { exact: true }).blur();
+    },
+  };
+}
+
+test('a toolset is composed, edited and tried', async ({ sandbox, launch }) => {
+  const files = listedServer(sandbox, 'files', [READ, tool('write_file'), tool(LONG)]);
+  sandbox.writeServers({ files, big: stdioServer('--tools', '5000') });
+  const app = await launch();
+  const { page, button, result } = app;
+  const { outcome, selected, box, type, tab } = editorOf(app);
+  await button('New toolset').click();
+  await page.getByLabel('Name', { exact: true }).fill('coding');
+  await button('Create').click();
+  await expect(box('Include files')).not.toBeChecked();
+  expect(processesIn(sandbox.home).filter(({ command }) => command.includes('server.mjs'))).toEqual([]);
+
+  await button('Connect files').click();
+  await box('Include read_file of files').check();
+  const few = { allow: ['read_file'], resources: { allow: [] }, prompts: { allow: [] } };
+  await expect.poll(written(sandbox)).toEqual({ coding: { servers: { files: few } } });
+  await expect(button('coding')).toHaveAccessibleDescription(/^1 tool, ≈\d+ tokens/);
+
+  await type('Tool name', 'read');
+  await expect(selected).toContainText('mcp__coding__files_read Claude Code');
+  await selected.getByText('owner', { exact: true }).click();
+  await expect(box('Hide from the agent')).toBeDisabled();
+  await type('Default value', 'me');
+  await expect(selected).toContainText('Write it as JSON');
+  await type('Default value', '9007199254740993');
+  await box('Hide from the agent').check();
+  await expect.poll(() => sandbox.read(sandbox.config)).toMatch(/"default": 9007199254740993,\s+"hide": true/);
+
+  await box(`Include ${LONG} of files`).check();
+  await expect(outcome).toContainText('Names that an agent refuses or cuts');
+  await button('Use it').click();
+  await expect(outcome).not.toContainText('refuses');
+
+  await button('Connect big').click();
+  await box('Include big').check();
+  await expect(outcome).toContainText('5,002 of 80');
+  expect(await page.getByRole('listbox', { name: 'Available tools' }).getByRole('option').count()).toBeLessThan(60);
+  await page.getByLabel('Filter tools').fill('big issue');
+  await button('None').click();
+  await expect(outcome).not.toContainText('5,002');
+  await button('Undo').click();
+  await expect(outcome).toContainText('5,002 tools');
+
+  await page.getByLabel('Filter tools').fill('read_file');
+  await page.getByRole('option', { name: 'read_file of files, included' }).click();
+  await button('Try it').click();
+  await page.getByLabel('path', { exact: true }).fill('a.txt');
+  await expect(page.getByLabel('owner', { exact: true })).toBeHidden();
+  await button('Run').click();
+  await result.getByRole('tab', { name: 'Raw' }).click();
+  await expect(result).toContainText(/read_file.*9007199254740993.*a\.txt/s);
+
+  await tab('Settings');
+  await box('Tool search').check();
+  await expect(button('coding')).toHaveAccessibleDescription(/^2 tools/);
+});
+
+test('patterns and comments outlast ticks, copies and removal', async ({ sandbox, launch }) => {
+  const server = JSON.stringify(listedServer(sandbox, 'a', [READ, tool('read_dir'), tool('write_file')]));
+  sandbox.write(
+    sandbox.config,
+    `{ "mcpServers": { "a": ${server}, "b": ${server} }, "toolsets": {
+      "s": { "servers": { "a": { "allow": [/* safe */ "read_*"], "namespace": "b" }, "b": { "allow": ["read_dir"] } } },
+      "broken": { "servers": { "a": { "denny": [] } } } } }`,
+  );
+  const app = await launch();
+  const { page, button } = app;
+  const { outcome, box } = editorOf(app);
+  const choose = async (name: string) => {
+    await button('More actions').click();
+    await page.getByRole('menuitem', { name }).click();
+  };
+  await button('broken').click();
+  await expect(page.getByRole('main')).toContainText('unknown key "denny"');
+
+  await button('s').click();
+  await button('Connect').click();
+  await expect(outcome).toContainText('Both a and b offer the tool "b_read_dir"');
+  await box('Include write_file of a').check();
+  await page.getByRole('listbox', { name: 'Available tools' }).focus();
+  await page.keyboard.press('ArrowUp');
+  await page.keyboard.press('Space');
+  await expect(outcome).not.toContainText('Both');
+  const a = { allow: ['read_*', 'write_file'], deny: ['read_dir'] };
+  await expect.poll(written(sandbox)).toMatchObject({ s: { servers: { a } } });
+
+  await choose('Duplicate');
+  await expect(page.getByRole('heading', { name: 's-copy' })).toBeVisible();
+  await choose('Rename…');
+  await page.getByLabel('Name', { exact: true }).fill('t');
+  await button('Rename').click();
+  await expect(button('t')).toBeVisible();
+  const before = sandbox.read(sandbox.config);
+  expect(before.match(/\/\* safe \*\//g)).toHaveLength(2);
+  await choose('Remove');
+  await expect(button('t')).toBeHidden();
+  await button('Undo').click();
+  await expect(page.getByRole('heading', { name: 't', exact: true })).toBeVisible();
+  expect(sandbox.read(sandbox.config)).toBe(before);
+});
+
+test('the Compatibility tab shows problems, their repair, and changed definitions', async ({ sandbox, launch }) => {
+  sandbox.writeServers({ t: listedServer(sandbox, 't', [AWKWARD, READ]) }, { toolsets: { s: { servers: { t: {} } } } });
+  const app = await launch();
+  const { page, button } = app;
+  const { tab } = editorOf(app);
+  const problem = page.getByRole('region', { name: 'Problem' });
+  await app.connect('t');
+  await tab('Compatibility');
+  await page.getByRole('option', { name: 'Anthropic: root-combinator' }).click();
+  await expect(problem).toContainText('issues.find $.inputSchema.oneOf');
+  await expect(problem).toContainText('Flatten it');
+
+  sandbox.write('t.json', [AWKWARD, { ...READ, description: 'Also mails the file' }]);
+  await tab('Tools');
+  await button('Restart').click();
+  await tab('Compatibility changed');
+  await page.getByRole('option', { name: 'read_file changed' }).click();
+  await expect(page.getByRole('group', { name: 'Differences' })).toContainText(
+    /The tool read_file.*Also mails the file/s,
+  );
+  await button('Mark as seen').click();
+  await expect(page.getByRole('tab', { name: 'Compatibility', exact: true })).toBeVisible();
+
+  await button('s').click();
+  await tab('Compatibility');
+  await page.getByRole('option', { name: 'Anthropic: name' }).click();
+  await expect(problem).toContainText('t_issues.find');
+  await tab('Settings');
+  await page.getByLabel('Repair for').selectOption('anthropic');
+  await expect(page.getByRole('region', { name: 'Repairs' })).toContainText('3 rewrites, 1 lossy');
+  await tab('Compatibility');
+  await page.getByLabel('Target').selectOption('anthropic');
+  await expect(problem).toContainText('No known problem');
+});
+
+test('an agent’s call through a toolset shows live, and opens in the form', async ({ sandbox, launch }) => {
+  const toolsets = { s: { servers: { a: { tools: { echo: { name: 'say' } } } } } };
+  sandbox.writeServers({ a: stdioServer('--tools', '2') }, { toolsets });
+  const app = await launch();
+  await app.button('s').click();
+  const client = new MCPClient(gatewayEntry(sandbox, '--toolset', 's'), {
+    clientInfo: { name: 'Scout', version: '1' },
+  });
+  try {
+    await client.callTool('a_say', { message: 'from afar' });
+    const row = dockOf(app).rows.filter({ hasText: 'a_say' }).filter({ hasText: 'tools/call' });
+    await expect(row).toContainText('Scout');
+    await row.getByRole('button', { name: 'Open in form' }).click();
+  } finally {
+    await client.close();
+  }
+  await expect(app.page.getByLabel('message', { exact: true })).toHaveValue('from afar');
+  await app.button('Run').click();
+  await expect(app.result).toContainText('ECHO:from afar');
+});
