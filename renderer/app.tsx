@@ -64,9 +64,17 @@ export function App(): ReactNode {
   return (
     <div className="flex h-screen flex-col">
       <div className="flex min-h-0 flex-1">
-        <ResizablePane name="sidebar" edge="right" initial="clamp(180px, 16vw, 240px)" min={160} className="shrink-0!">
-          <Sidebar screen={screen} />
-        </ResizablePane>
+        <nav aria-label="Workspace" className="contents">
+          <ResizablePane
+            name="sidebar"
+            edge="right"
+            initial="clamp(200px, 16vw, 240px)"
+            min={200}
+            className="shrink-0!"
+          >
+            <Sidebar screen={screen} />
+          </ResizablePane>
+        </nav>
         <main className="flex min-w-0 flex-1 flex-col">
           <FileProblem workspace={workspace} />
           <div className="flex min-h-0 flex-1 flex-col">

@@ -20,7 +20,7 @@ export async function withPool<T>(
   const pool = new Pool(workspace, {
     recorder,
     onInput: async (...question) => (await import('./calls/questions.ts')).answer(...question),
-  });
+  }).on('problem', warn);
   return interruptible(async (signal) => {
     // Closing ends what takes no signal, such as connecting. It waits a turn, so that cancellations go out first.
     signal.addEventListener('abort', () => setImmediate(() => void pool.close()));

@@ -70,7 +70,8 @@ export function finalName(rule: NameRule, entry: string, tool: string): { name: 
     };
   if (tool === '') return { name, problem: 'The name is empty.' };
   if (name.length <= rule.maxLength) return { name };
-  const length = `${name} has ${name.length} characters; the limit is ${rule.maxLength}`;
+  const counted = rule.prefix ? ` with "${rule.prefix(entry)}" before it` : '';
+  const length = `The name has ${name.length} characters${counted}; the limit is ${rule.maxLength}`;
   return rule.shorten
     ? { name: rule.shorten(name), problem: `${length}, so it is cut.` }
     : { name, problem: `${length}.` };

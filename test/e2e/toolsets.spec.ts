@@ -1,4 +1,5 @@
-import { MCPClient } from '../../electron/core/client/mcp-client.ts';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { parseJsonc } from '../../shared/config/jsonc.ts';
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { type App, expect, test } from '../support/app.ts';
@@ -21,6 +22,7 @@ function editorOf({ page }: App) {
     outcome: page.getByRole('region', { name: 'Outcome' }),
     selected: page.getByRole('region', { name: 'Selected' }),
     box: (name: string) => page.getByRole('checkbox', { name, exact: true }),
+    toggle: (what: string) => page.getByTitle(`Include ${what}`, { exact: true }).click(),
     tab: (name: string) => page.getByRole('tab', { name }).click(),
     async type(label: string, text: string) {
       await page.getByLabel(label, { exact: true }).fill(text);
@@ -34,21 +36,21 @@ test('a toolset is composed, edited and tried', async ({ sandbox, launch }) => {
   sandbox.writeServers({ files, big: stdioServer('--tools', '5000') });
   const app = await launch();
   const { page, button, result } = app;
-  const { outcome, selected, box, type, tab } = editorOf(app);
+  const { outcome, selected, box, toggle, type, tab } = editorOf(app);
   await button('New toolset').click();
   await page.getByLabel('Name', { exact: true }).fill('coding');
   await button('Create').click();
-  await expect(box('Include files')).not.toBeChecked();
+  await expect(page.getByRole('option', { name: 'files left out' })).toBeVisible();
   expect(processesIn(sandbox.home).filter(({ command }) => command.includes('server.mjs'))).toEqual([]);
 
-  await button('Connect files').click();
-  await box('Include read_file of files').check();
+  await page.getByTitle('Connect files').click();
+  await toggle('read_file of files');
   const few = { allow: ['read_file'], resources: { allow: [] }, prompts: { allow: [] } };
   await expect.poll(written(sandbox)).toEqual({ coding: { servers: { files: few } } });
   await expect(button('coding')).toHaveAccessibleDescription(/^1 tool, ≈\d+ tokens/);
 
   await type('Tool name', 'read');
-  await expect(selected).toContainText('mcp__coding__files_read Claude Code');
+  await expect(selected).toContainText(/Claude Code\s*mcp__coding__files_read/);
   await selected.getByText('owner', { exact: true }).click();
   await expect(box('Hide from the agent')).toBeDisabled();
   await type('Default value', 'me');
@@ -57,13 +59,13 @@ test('a toolset is composed, edited and tried', async ({ sandbox, launch }) => {
   await box('Hide from the agent').check();
   await expect.poll(() => sandbox.read(sandbox.config)).toMatch(/"default": 9007199254740993,\s+"hide": true/);
 
-  await box(`Include ${LONG} of files`).check();
+  await toggle(`${LONG} of files`);
   await expect(outcome).toContainText('Names that an agent refuses or cuts');
   await button('Use it').click();
   await expect(outcome).not.toContainText('refuses');
 
-  await button('Connect big').click();
-  await box('Include big').check();
+  await page.getByTitle('Connect big').click();
+  await toggle('big');
   await expect(outcome).toContainText('5,002 of 80');
   expect(await page.getByRole('listbox', { name: 'Available tools' }).getByRole('option').count()).toBeLessThan(60);
   await page.getByLabel('Filter tools').fill('big issue');
@@ -84,6 +86,16 @@ test('a toolset is composed, edited and tried', async ({ sandbox, launch }) => {
   await tab('Settings');
   await box('Tool search').check();
   await expect(button('coding')).toHaveAccessibleDescription(/^2 tools/);
+
+  await tab('Edit');
+  await page.getByRole('radio', { name: 'Prompts' }).click();
+  await toggle('greet of big');
+  await type('Namespace', 'b');
+  await box('Read-only tools only').check();
+  await type('Deny prompts like', 'x*');
+  await type('Versions from', '2');
+  const big = { prompts: { allow: ['plain'], deny: ['x*'] }, namespace: 'b', readOnly: true, versions: { gte: '2' } };
+  await expect.poll(written(sandbox)).toMatchObject({ coding: { search: true, servers: { big } } });
 });
 
 test('patterns and comments outlast ticks, copies and removal', async ({ sandbox, launch }) => {
@@ -96,7 +108,7 @@ test('patterns and comments outlast ticks, copies and removal', async ({ sandbox
   );
   const app = await launch();
   const { page, button } = app;
-  const { outcome, box } = editorOf(app);
+  const { outcome, toggle } = editorOf(app);
   const choose = async (name: string) => {
     await button('More actions').click();
     await page.getByRole('menuitem', { name }).click();
@@ -107,7 +119,7 @@ test('patterns and comments outlast ticks, copies and removal', async ({ sandbox
   await button('s').click();
   await button('Connect').click();
   await expect(outcome).toContainText('Both a and b offer the tool "b_read_dir"');
-  await box('Include write_file of a').check();
+  await toggle('write_file of a');
   await page.getByRole('listbox', { name: 'Available tools' }).focus();
   await page.keyboard.press('ArrowUp');
   await page.keyboard.press('Space');
@@ -138,7 +150,7 @@ test('the Compatibility tab shows problems, their repair, and changed definition
   const problem = page.getByRole('region', { name: 'Problem' });
   await app.connect('t');
   await tab('Compatibility');
-  await page.getByRole('option', { name: 'Anthropic: root-combinator' }).click();
+  await page.getByRole('option', { name: 'Anthropic root-combinator' }).click();
   await expect(problem).toContainText('issues.find $.inputSchema.oneOf');
   await expect(problem).toContainText('Flatten it');
 
@@ -146,7 +158,7 @@ test('the Compatibility tab shows problems, their repair, and changed definition
   await tab('Tools');
   await button('Restart').click();
   await tab('Compatibility changed');
-  await page.getByRole('option', { name: 'read_file changed' }).click();
+  await page.getByRole('option', { name: 'changed read_file' }).click();
   await expect(page.getByRole('group', { name: 'Differences' })).toContainText(
     /The tool read_file.*Also mails the file/s,
   );
@@ -155,7 +167,7 @@ test('the Compatibility tab shows problems, their repair, and changed definition
 
   await button('s').click();
   await tab('Compatibility');
-  await page.getByRole('option', { name: 'Anthropic: name' }).click();
+  await page.getByRole('option', { name: 'Anthropic name' }).click();
   await expect(problem).toContainText('t_issues.find');
   await tab('Settings');
   await page.getByLabel('Repair for').selectOption('anthropic');
@@ -170,11 +182,10 @@ test('an agent’s call through a toolset shows live, and opens in the form', as
   sandbox.writeServers({ a: stdioServer('--tools', '2') }, { toolsets });
   const app = await launch();
   await app.button('s').click();
-  const client = new MCPClient(gatewayEntry(sandbox, '--toolset', 's'), {
-    clientInfo: { name: 'Scout', version: '1' },
-  });
+  const client = new Client({ name: 'Scout', version: '1' });
+  await client.connect(new StdioClientTransport(gatewayEntry(sandbox, '--toolset', 's')));
   try {
-    await client.callTool('a_say', { message: 'from afar' });
+    await client.callTool({ name: 'a_say', arguments: { message: 'from afar' } });
     const row = dockOf(app).rows.filter({ hasText: 'a_say' }).filter({ hasText: 'tools/call' });
     await expect(row).toContainText('Scout');
     await row.getByRole('button', { name: 'Open in form' }).click();
@@ -184,4 +195,8 @@ test('an agent’s call through a toolset shows live, and opens in the form', as
   await expect(app.page.getByLabel('message', { exact: true })).toHaveValue('from afar');
   await app.button('Run').click();
   await expect(app.result).toContainText('ECHO:from afar');
+  await expect(dockOf(app).rows.filter({ hasText: 'tools/call' })).toHaveCount(2);
+  await app.button('Copy as').click();
+  await app.page.getByRole('menuitem', { name: /command/i }).click();
+  await expect.poll(app.clipboard).toMatch(/^patchbay call '?toolset:s'? a_say/);
 });

@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Workspace } from '../../electron/core/config/workspace.ts';
 import { Pool } from '../../electron/core/pool/pool.ts';
 import { previewToolset } from '../../electron/core/toolsets/preview.ts';
@@ -48,7 +48,7 @@ describe('patchbay lint', () => {
   test('counts the name of a toolset in the length of its tools’ names', async () => {
     const { code, stdout } = await lint('toolset:long', '--for', 'claude-code');
     expect(code).toBe(0);
-    expect(stdout).toMatch(/mcp__long__t_x+ has 65 characters/);
+    expect(stdout).toMatch('has 65 characters with "mcp__long__" before it');
   });
 
   test.each([
@@ -77,6 +77,7 @@ test('repairFor maps calls back and enforces what it dropped, even for a client 
   const [listed] = await client.listTools();
   expect(listed?.inputSchema).not.toHaveProperty('oneOf');
   expect(Object.keys(listed?.inputSchema.properties ?? {})).toEqual(['filter_state_', 'id', 'title']);
+  await client.close();
 });
 
 test('the command calls a toolset as it does a server', async () => {
@@ -92,11 +93,17 @@ test('the command calls a toolset as it does a server', async () => {
   expect(stdout).toMatch(/"filter\[state\]": ?"a"/);
 });
 
+test('a toolset with a failed server lists the rest, and says so', async () => {
+  writeConfig();
+  const { stdout, stderr } = await patchbay(sandbox, ['tools', 'toolset:partial']);
+  expect(stdout).toContain('t_issues.find');
+  expect(stderr).toContain('dead failed');
+});
+
 test('a pooled toolset follows edits and its servers, and an edit starts nothing', async () => {
   const servers = { a: listedServer(sandbox, 'a', [tool('one')]), b: listedServer(sandbox, 'b', [tool('one')]) };
   const workspace = await Workspace.open(sandbox.writeServers(servers, { toolsets: { s: { servers: { a: {} } } } }));
   const pool = new Pool(workspace);
-  onTestFinished(() => pool.close());
   const lists = (...names: string[]) =>
     eventually(async () =>
       expect((await pool.list('toolset:s', 'tools')).items.map(({ name }) => name)).toEqual(names),
@@ -117,4 +124,5 @@ test('a pooled toolset follows edits and its servers, and an edit starts nothing
 
   await workspace.remove(['toolsets', 's']);
   expect(pool.state('toolset:s').status).toBe('disconnected');
+  await pool.close();
 });

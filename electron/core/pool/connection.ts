@@ -14,6 +14,7 @@ import type { RequestOptions } from '../client/options.ts';
 import type { InProcessServer } from '../client/source.ts';
 import { wireTextOf } from '../client/wire-text.ts';
 import { MASK, Redactor } from '../traffic/redactor.ts';
+import { callsOnly } from './calls-only.ts';
 import type { Pool } from './pool.ts';
 import { safeError, safeInfo, withFinding } from './safe-reports.ts';
 
@@ -150,6 +151,7 @@ export class Connection {
     const { server, pool } = this;
     const secrets = pool.secrets();
     const record = pool.options.recorder?.tap({ workspace: pool.workspace.path, server, secrets });
+    if (this.inProcess && record) return callsOnly(record);
     return (event) => {
       record?.(event);
       if (event.kind !== 'stdout' || event.failed || (this.#stray && (this.#stray.glued || !event.glued))) return;

@@ -11,7 +11,7 @@ import {
 } from '../../../shared/config/jsonc-edit.ts';
 import { freeName } from '../../../shared/config/secret-names.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
-import { RawJson } from '../../../shared/json/value.ts';
+import { isObject, type JsonPath, RawJson } from '../../../shared/json/value.ts';
 import { editedToolset, type ToolsetEdit } from '../../../shared/toolsets/edits.ts';
 import { isLegalNamespace } from '../../../shared/toolsets/names.ts';
 
@@ -68,18 +68,24 @@ export function removeToolset(text: string, name: string): { text: string; resto
   return { text: edited, restore };
 }
 
-/** Writes a list in one go where it is long, and has no comment to lose. */
-function withLongList(text: string, name: string, { path, value }: ToolsetEdit): string {
-  const fullPath = ['toolsets', name, ...path];
-  const written = memberText(text, fullPath);
-  if (!Array.isArray(value) || written === undefined || toStrict(written) !== written) return text;
-  const growth = value.length - (JSON.parse(written) as unknown[]).length;
-  return Math.abs(growth) > LONGEST_PATCHED_LIST ? setMember(text, fullPath, value) : text;
+/** Writes in one go each list that grows or shrinks by much, unless it has a comment to lose. */
+function withLongLists(text: string, path: JsonPath, before: unknown, after: unknown): string {
+  if (isObject(before) && isObject(after)) {
+    return Object.keys(after).reduce(
+      (edited, key) => withLongLists(edited, [...path, key], before[key], after[key]),
+      text,
+    );
+  }
+  if (!Array.isArray(before) || !Array.isArray(after)) return text;
+  if (Math.abs(after.length - before.length) <= LONGEST_PATCHED_LIST) return text;
+  const written = memberText(text, path) as string;
+  return toStrict(written) === written ? setMember(text, path, after) : text;
 }
 
 /** Refuses edits that would make the toolset invalid. */
 export function editToolset(text: string, name: string, edits: ToolsetEdit[]): string {
-  const toolset = editedToolset(readConfigDocument(text).toolsets, name, edits);
-  const prepared = edits.reduce((edited, edit) => withLongList(edited, name, edit), text);
-  return patchMember(prepared, ['toolsets', name], toolset);
+  const { toolsets } = readConfigDocument(text);
+  const toolset = editedToolset(toolsets, name, edits);
+  const path = ['toolsets', name];
+  return patchMember(withLongLists(text, path, toolsets[name], toolset), path, toolset);
 }

@@ -2,7 +2,7 @@ import type { CallRequest } from '../../../shared/calls/call-request.ts';
 import { variableName } from '../../../shared/calls/quoting.ts';
 import type { SnippetSource } from '../../../shared/calls/snippets.ts';
 import { replaceSecrets } from '../../../shared/config/secrets.ts';
-import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import type { ResolvedServer, ServerConfig } from '../../../shared/config/server-config.ts';
 import { mapTexts, referencesIn, textsOf } from '../../../shared/config/variables.ts';
 import { parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
 import { encodeHeaderValue, headerFault, paramHeaders } from '../client/param-headers.ts';
@@ -23,6 +23,18 @@ function portable(server: string, written: ServerConfig, resolved: ServerConfig)
   return mapTexts(resolved, (text, path) => withVariables.get(path.join('/')) ?? text);
 }
 
+/** Elsewhere, a toolset is the gateway that serves it. */
+async function portableServer(pool: Pool, server: string): Promise<ResolvedServer> {
+  const { workspace } = pool;
+  const toolset = pool.toolsetOf(server);
+  if (toolset !== undefined) {
+    const args = ['serve', '--toolset', toolset, '--config', workspace.path];
+    return { config: { type: 'stdio', command: 'patchbay', args, env: {} }, secrets: [] };
+  }
+  const { config, secrets } = await workspace.resolve(server);
+  return { config: portable(server, workspace.server(server), config), secrets };
+}
+
 async function mirroredHeaders(pool: Pool, request: CallRequest): Promise<Record<string, string>> {
   const { server, method, name, argumentsJson = '{}' } = request;
   const tools = method === 'tools/call' ? (await pool.list(server, 'tools')).items : [];
@@ -38,9 +50,9 @@ async function mirroredHeaders(pool: Pool, request: CallRequest): Promise<Record
 export async function snippetSource(pool: Pool, given: CallRequest): Promise<SnippetSource> {
   const { workspace } = pool;
   const { server, method } = given;
-  const resolved = await workspace.resolve(server);
+  const { config, secrets } = await portableServer(pool, server);
 
-  const redactor = new Redactor([...resolved.secrets, ...pool.secrets()]);
+  const redactor = new Redactor([...secrets, ...pool.secrets()]);
   const name = redactor.json(stringifyJson(given.name));
   const [args, meta] = [given.argumentsJson, given.metaJson].map((json) => (json ? redactor.json(json) : undefined));
   const request = {
@@ -55,7 +67,7 @@ export async function snippetSource(pool: Pool, given: CallRequest): Promise<Sni
   return {
     request,
     references: [name, args, meta].flatMap((part) => part?.redactions.map(({ reference }) => reference) ?? []),
-    config: portable(server, workspace.server(server), resolved.config),
+    config,
     configPath: workspace.path === configPath() && !process.env.PATCHBAY_CONFIG ? undefined : workspace.path,
     connection: info,
     mirrored: info?.era === 'modern' ? await mirroredHeaders(pool, request) : {},

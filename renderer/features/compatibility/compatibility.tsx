@@ -20,11 +20,6 @@ function changeWord({ before, after }: ToolChanges['tools'][number]): string {
   return after === undefined ? 'removed' : 'changed';
 }
 
-const nameOf = (row: Row): string =>
-  'group' in row
-    ? `${targetLabel(row.group.target)}: ${row.group.rule}`
-    : `${row.change.name} ${changeWord(row.change)}`;
-
 function RowText({ row }: { row: Row }): ReactNode {
   if ('change' in row) {
     return (
@@ -107,14 +102,7 @@ export function Compatibility({ server }: { server: string }): ReactNode {
               </option>
             ))}
           </Select>
-          <VirtualList
-            label="Problems"
-            className="px-2 pb-2"
-            count={rows.length}
-            selected={index}
-            onSelect={setChosen}
-            nameOf={(at) => nameOf(rows[at] as Row)}
-          >
+          <VirtualList label="Problems" className="px-2 pb-2" count={rows.length} selected={index} onSelect={setChosen}>
             {(at) => <RowText row={rows[at] as Row} />}
           </VirtualList>
         </ResizablePane>

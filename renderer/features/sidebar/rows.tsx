@@ -49,7 +49,6 @@ export function Row({ name, description, icon, detail, current, onSelect }: RowP
   return (
     <button
       type="button"
-      aria-label={name}
       aria-description={description}
       aria-current={current}
       title={description && `${name}: ${description}`}
@@ -62,7 +61,9 @@ export function Row({ name, description, icon, detail, current, onSelect }: RowP
     >
       {icon}
       <span className="flex-1 truncate">{name}</span>
-      <span className="text-muted text-xs tabular-nums">{detail}</span>
+      <span aria-hidden className="text-muted text-xs tabular-nums">
+        {detail}
+      </span>
     </button>
   );
 }

@@ -3,19 +3,14 @@ import type { ReactNode } from 'react';
 import { COMMANDS } from '../../commands.ts';
 import { IconButton } from '../../components/button.tsx';
 import { Menu } from '../../components/menu.tsx';
-import { type Screen, show, showServer } from '../../navigation.ts';
+import { type Screen, showServer } from '../../navigation.ts';
 import { MOD } from '../../platform.ts';
 import { useServers } from '../server/queries.ts';
 import { StatusDot, statusOf } from '../server/status.tsx';
+import { Pages } from './pages.tsx';
 import { Group, Row } from './rows.tsx';
 import { Toolsets } from './toolsets.tsx';
 import { WorkspaceMenu } from './workspace-menu.tsx';
-
-const PAGES = [
-  { kind: 'agents', label: 'Agents' },
-  { kind: 'saved', label: 'Saved calls' },
-  { kind: 'history', label: 'History' },
-] as const;
 
 const SERVER_COMMANDS = (['connect-all', 'disconnect-all', 'import', 'export'] as const).map((id) => ({
   label: COMMANDS[id].label,
@@ -54,7 +49,7 @@ function Servers({ screen }: { screen?: Screen }): ReactNode {
 
 export function Sidebar({ screen }: { screen?: Screen }): ReactNode {
   return (
-    <nav aria-label="Workspace" className="flex min-h-0 flex-1 flex-col bg-sunken">
+    <div className="flex min-h-0 flex-1 flex-col bg-sunken">
       <div className="flex flex-col gap-1.5 p-2">
         <WorkspaceMenu />
         <button
@@ -71,12 +66,8 @@ export function Sidebar({ screen }: { screen?: Screen }): ReactNode {
       <div className="flex min-h-0 flex-1 flex-col gap-3 px-2 pt-1 pb-2">
         <Servers screen={screen} />
         <Toolsets screen={screen} />
-        <Group title="Workspace">
-          {PAGES.map(({ kind, label }) => (
-            <Row key={kind} name={label} current={screen?.kind === kind} onSelect={() => show({ kind })} />
-          ))}
-        </Group>
+        <Pages screen={screen} />
       </div>
-    </nav>
+    </div>
   );
 }

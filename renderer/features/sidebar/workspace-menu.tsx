@@ -20,12 +20,14 @@ export function WorkspaceMenu(): ReactNode {
     <Menu items={items}>
       <button
         type="button"
-        aria-label={`Workspace ${current?.name ?? ''}`}
         title={current?.path}
         className="flex h-8 items-center gap-2 rounded-md px-2 text-left hover:bg-hover"
       >
+        <span className="sr-only">Workspace</span>
         <span className="max-w-[70%] shrink-0 truncate font-semibold">{current?.name}</span>
-        <span className="flex-1 truncate text-muted text-sm">{current?.folder}</span>
+        <span aria-hidden className="flex-1 truncate text-muted text-sm">
+          {current?.folder}
+        </span>
         <ChevronDown size={14} aria-hidden className="shrink-0 text-muted" />
       </button>
     </Menu>

@@ -17,9 +17,10 @@ export function AgentNames({ entry, tool }: { entry: string; tool: string }): Re
     <ul aria-label="Names in agents" className="flex flex-col gap-1.5">
       {[...rows].map(([key, same]) => (
         <li key={key} className="wrap-anywhere">
-          <code className={same[0]?.problem && 'text-bad'}>{same[0]?.name}</code>{' '}
-          <span className="text-muted text-sm">{same.map(({ label }) => label).join(', ')}</span>
-          <p className="text-bad text-sm empty:hidden">{same[0]?.problem?.replace(/^\S+ has (?=\d)/, 'It has ')}</p>
+          <p className="text-muted text-sm">
+            {same.map(({ label }) => label).join(', ')} <span className="text-bad">{same[0]?.problem}</span>
+          </p>
+          <code>{same[0]?.name}</code>
         </li>
       ))}
     </ul>

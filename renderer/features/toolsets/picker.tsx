@@ -1,18 +1,14 @@
-import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
-import { formatCount, formatTokens } from '../../../shared/format.ts';
 import type { ItemSummary } from '../../../shared/pool/item-summary.ts';
 import { tick, tickAll, tickedBy, untick, untickAll } from '../../../shared/toolsets/ticks.ts';
 import type { Selection, Toolset } from '../../../shared/toolsets/toolset.ts';
-import { Button, IconButton } from '../../components/button.tsx';
+import { Button } from '../../components/button.tsx';
 import { Segmented } from '../../components/choices.tsx';
-import { cx } from '../../components/class-names.ts';
 import { Input } from '../../components/inputs.tsx';
 import { attempt, toast } from '../../components/toast.tsx';
 import { VirtualList } from '../../components/virtual-list.tsx';
-import { connect } from '../server/actions.ts';
-import { statusOf } from '../server/status.tsx';
 import { removeMember } from './actions.ts';
+import { ItemRow, ServerRow } from './picker-row.tsx';
 import { barOf, type Focus, type Offer, type PickKind, selectionEdits, selectionOf, settingsOf } from './picks.ts';
 import { saveEdits } from './queries.ts';
 
@@ -34,32 +30,6 @@ function matching({ server, items }: Offer, filter: string): ItemSummary[] {
     const text = `${server.name} ${id} ${name} ${description}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
-}
-
-/** The list is one tab stop, in which the space bar ticks. */
-function Tick(props: { label: string; checked: boolean; disabled?: boolean; onChange: () => void }): ReactNode {
-  const { label, ...input } = props;
-  return (
-    <input
-      type="checkbox"
-      tabIndex={-1}
-      aria-label={label}
-      className="size-3.5 shrink-0"
-      onMouseDown={(event) => event.preventDefault()}
-      {...input}
-    />
-  );
-}
-
-function Standing({ offer: { server, items }, ticked }: { offer: Offer; ticked: number }): ReactNode {
-  const { label, short } = statusOf(server);
-  if (label === 'Connected') return `${formatCount(ticked)} of ${formatCount(items.length)}`;
-  if (label !== 'Not connected') return short ?? label;
-  return (
-    <Button size="small" tabIndex={-1} aria-label={`Connect ${server.name}`} onClick={() => connect(server.name)}>
-      Connect
-    </Button>
-  );
 }
 
 interface PickerProps {
@@ -148,44 +118,24 @@ export function Picker({ name, toolset, kind, offers, focus, onKind, onFocus }: 
   function draw(row: Row): ReactNode {
     const { offer, item } = row;
     const server = offer.server.name;
-    const box = { checked: isTicked(row), onChange: () => toggle(row) };
-    if (!item) {
-      const isFolded = folded.includes(server);
+    const ticking = { isTicked: isTicked(row), onToggle: () => toggle(row) };
+    if (item) {
+      const isEdited = kind === 'tools' && Object.hasOwn(settingsOf(toolset, server)?.tools ?? {}, item.id);
       return (
-        <>
-          <IconButton
-            icon={isFolded ? ChevronRight : ChevronDown}
-            label={`${isFolded ? 'Unfold' : 'Fold'} ${server}`}
-            tabIndex={-1}
-            className={cx('-mx-1.5', offer.items.length === 0 && 'invisible')}
-            onClick={() => fold(server, !isFolded)}
-          />
-          <Tick label={`Include ${server}`} {...box} />
-          <span className="flex-1 truncate font-semibold">{server}</span>
-          <span className="text-muted text-xs tabular-nums">
-            <Standing offer={offer} ticked={ticked.get(server)?.size ?? 0} />
-          </span>
-        </>
+        <ItemRow
+          server={server}
+          item={item}
+          bar={barOf(toolset, server, kind, item)}
+          isEdited={isEdited}
+          {...ticking}
+        />
       );
     }
-    const bar = barOf(toolset, server, kind, item);
-    const isEdited = kind === 'tools' && Object.hasOwn(settingsOf(toolset, server)?.tools ?? {}, item.id);
+    const isFolded = folded.includes(server);
+    const count = ticked.get(server)?.size ?? 0;
     return (
-      <>
-        <span className="w-3 shrink-0" />
-        <Tick label={`Include ${item.id} of ${server}`} disabled={Boolean(bar)} {...box} />
-        <code className={cx('flex-1 truncate', !box.checked && 'text-muted')}>{item.id}</code>
-        {isEdited && <span className="text-accent text-xs">edited</span>}
-        <span className="max-w-[45%] truncate text-muted text-xs tabular-nums">
-          {bar ?? (item.tokens && formatTokens(item.tokens))}
-        </span>
-      </>
+      <ServerRow offer={offer} count={count} isFolded={isFolded} onFold={() => fold(server, !isFolded)} {...ticking} />
     );
-  }
-
-  function nameOf(row: Row): string {
-    const { offer, item } = row;
-    return `${item ? `${item.id} of ` : ''}${offer.server.name}, ${isTicked(row) ? 'included' : 'left out'}`;
   }
 
   return (
@@ -215,7 +165,6 @@ export function Picker({ name, toolset, kind, offers, focus, onKind, onFocus }: 
           count={rows.length}
           selected={selected}
           onSelect={(at) => onFocus({ server: (rows[at] as Row).offer.server.name, id: rows[at]?.item?.id })}
-          nameOf={(at) => nameOf(rows[at] as Row)}
         >
           {(at) => draw(rows[at] as Row)}
         </VirtualList>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { defaultNamespace, prefixName } from '../../../shared/toolsets/names.ts';
-import { isPattern, tickAll } from '../../../shared/toolsets/ticks.ts';
+import { isPattern } from '../../../shared/toolsets/ticks.ts';
 import { namespaceOf, type Selection, type Toolset } from '../../../shared/toolsets/toolset.ts';
 import { Badge } from '../../components/badge.tsx';
 import { Button } from '../../components/button.tsx';
@@ -38,7 +38,7 @@ function Rules({ name, toolset, kind, offer }: ServerPaneProps): ReactNode {
   function setOpen(isOpen?: true): Promise<void> {
     if (!isOpen) return change(() => ({ allow: ids.filter((id) => !deny?.includes(id)), deny }));
     const denied = [...new Set([...(deny ?? []), ...ids.filter((id) => !allowed.has(id))])];
-    return change(() => (denied.length > 0 ? { deny: denied } : tickAll({})));
+    return change(() => ({ deny: denied.length > 0 ? denied : undefined }));
   }
   function saveDenied(text?: string): Promise<void> {
     const denied = withPatterns(deny, text);
@@ -50,7 +50,7 @@ function Rules({ name, toolset, kind, offer }: ServerPaneProps): ReactNode {
         label={`Include the ${kind} that it adds later`}
         hint={patternsIn(allow) && 'Only those that an allowed pattern matches.'}
         checked={allow === undefined}
-        disabled={offer.server.state.status !== 'connected' || patternsIn(allow) !== ''}
+        disabled={ids.length === 0 || patternsIn(allow) !== ''}
         onSave={setOpen}
       />
       <div className="grid grid-cols-2 gap-3">

@@ -8,7 +8,7 @@ import { Section } from '../../components/details.tsx';
 import { Notice } from '../../components/states.tsx';
 import type { Focus } from './picks.ts';
 
-const MOST_SHOWN = 8;
+const MOST_SHOWN = 6;
 /** Common among today's models. */
 const CONTEXT_TOKENS = 200_000;
 const LIMITS = COUNT_LIMITS.filter(({ target }) => !target.endsWith('-strict'));

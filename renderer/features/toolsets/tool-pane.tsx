@@ -122,7 +122,6 @@ export function ToolPane({ name, toolset, server, id, served }: ToolPaneProps): 
     <>
       {heading}
       <TextSetting label="Tool name" code placeholder={id} value={settings.name} onSave={rename} />
-      {final && <AgentNames entry={name} tool={final.name} />}
       <AliasOffer
         own={own}
         namespace={namespace}
@@ -155,6 +154,11 @@ export function ToolPane({ name, toolset, server, id, served }: ToolPaneProps): 
       )}
       {toolset.search && (
         <FlagSetting label="List it without a search" checked={alwaysVisible.includes(prefixed)} onSave={pin} />
+      )}
+      {final && (
+        <Section title="Name in each agent">
+          <AgentNames entry={name} tool={final.name} />
+        </Section>
       )}
       {argumentNames.length > 0 && (
         <Section title="Arguments">

@@ -1,0 +1,36 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { useIpcQuery } from '../../ipc.ts';
+import { type Screen, show } from '../../navigation.ts';
+import { Group, Row } from './rows.tsx';
+
+/** Counting loads the code for agents and saved calls, which must not slow the launch. */
+const COUNT_AFTER_MS = 3000;
+
+export function Pages({ screen }: { screen?: Screen }): ReactNode {
+  const [enabled, setEnabled] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => requestIdleCallback(() => setEnabled(true)), COUNT_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  const found = useIpcQuery('agents.survey', undefined, { enabled }).data?.agents.filter((agent) => agent.found).length;
+  const saved = useIpcQuery('saved.list', undefined, { enabled }).data?.calls.length;
+  const pages = [
+    { kind: 'agents', label: 'Agents', detail: found ? `${found} found` : undefined },
+    { kind: 'saved', label: 'Saved calls', detail: saved ? String(saved) : undefined },
+    { kind: 'history', label: 'History', detail: undefined },
+  ] as const;
+  return (
+    <Group title="Workspace">
+      {pages.map(({ kind, label, detail }) => (
+        <Row
+          key={kind}
+          name={label}
+          description={detail}
+          detail={detail}
+          current={screen?.kind === kind}
+          onSelect={() => show({ kind })}
+        />
+      ))}
+    </Group>
+  );
+}

@@ -1,0 +1,103 @@
+/** The rows of the picker. A list's option may hold no controls, so theirs are for the mouse, and each has a key too. */
+import { Check, ChevronDown, ChevronRight } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+import { formatCount, formatTokens } from '../../../shared/format.ts';
+import type { ItemSummary } from '../../../shared/pool/item-summary.ts';
+import { cx } from '../../components/class-names.ts';
+import { connect } from '../server/actions.ts';
+import { statusOf } from '../server/status.tsx';
+import type { Offer } from './picks.ts';
+
+function Handle({ className, ...props }: ComponentProps<'span'>): ReactNode {
+  return <span aria-hidden className={cx('flex h-full shrink-0 items-center', className)} {...props} />;
+}
+
+interface Ticking {
+  isTicked: boolean;
+  onToggle: () => void;
+}
+
+function Tick({ what, isTicked, onToggle, isBarred }: Ticking & { what: string; isBarred?: boolean }): ReactNode {
+  return (
+    <Handle title={`Include ${what}`} className={cx('-mx-1 px-1', isBarred && 'opacity-40')} onClick={onToggle}>
+      <span
+        className={cx(
+          'flex size-3.5 items-center justify-center rounded-[3px]',
+          isTicked ? 'bg-accent text-on-accent' : 'border border-muted',
+        )}
+      >
+        {isTicked && <Check size={11} strokeWidth={3.5} />}
+      </span>
+    </Handle>
+  );
+}
+
+const stateOf = (isTicked: boolean): string => (isTicked ? 'included' : 'left out');
+
+interface ServerRowProps extends Ticking {
+  offer: Offer;
+  /** How many of its items are ticked. */
+  count: number;
+  isFolded: boolean;
+  onFold: () => void;
+}
+
+export function ServerRow({
+  offer: { server, items },
+  count,
+  isFolded,
+  onFold,
+  ...ticking
+}: ServerRowProps): ReactNode {
+  const { label, short } = statusOf(server);
+  const Chevron = isFolded ? ChevronRight : ChevronDown;
+  const isIdle = server.state.status === 'disconnected' && short === undefined;
+  return (
+    <>
+      <Handle className={cx('-ml-0.5 text-muted', items.length === 0 && 'invisible')} onClick={onFold}>
+        <Chevron size={14} />
+      </Handle>
+      <Tick what={server.name} {...ticking} />
+      <span className="flex-1 truncate font-semibold">{server.name}</span>
+      <span className="sr-only">{stateOf(ticking.isTicked)}</span>
+      {isIdle ? (
+        <Handle
+          title={`Connect ${server.name}`}
+          className="text-accent text-sm hover:underline"
+          onClick={() => connect(server.name)}
+        >
+          Connect
+        </Handle>
+      ) : (
+        <span className="text-muted text-xs tabular-nums">
+          {server.state.status === 'connected'
+            ? `${formatCount(count)} of ${formatCount(items.length)}`
+            : (short ?? label)}
+        </span>
+      )}
+    </>
+  );
+}
+
+interface ItemRowProps extends Ticking {
+  server: string;
+  item: ItemSummary;
+  /** Why it cannot be ticked. */
+  bar?: string;
+  isEdited: boolean;
+}
+
+export function ItemRow({ server, item, bar, isEdited, ...ticking }: ItemRowProps): ReactNode {
+  return (
+    <>
+      <span className="w-3 shrink-0" />
+      <Tick what={`${item.id} of ${server}`} isBarred={Boolean(bar)} {...ticking} />
+      <code className={cx('flex-1 truncate', !ticking.isTicked && 'text-muted')}>{item.id}</code>
+      <span className="sr-only">{`of ${server}, ${stateOf(ticking.isTicked)}`}</span>
+      {isEdited && <span className="text-accent text-xs">edited</span>}
+      <span aria-hidden={!bar} className="max-w-[45%] truncate text-muted text-xs tabular-nums">
+        {bar ?? (item.tokens && formatTokens(item.tokens))}
+      </span>
+    </>
+  );
+}
