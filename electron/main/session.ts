@@ -4,6 +4,7 @@ import { APPS_CAPABILITY } from '../../shared/apps/extension.ts';
 import { LIST_KINDS, type ListKind, type LogLevel } from '../../shared/mcp/types.ts';
 import { clientCapabilities } from '../core/client/questions.ts';
 import { Workspace } from '../core/config/workspace.ts';
+import { notify } from '../core/notices.ts';
 import { configPath } from '../core/paths.ts';
 import { Pool } from '../core/pool/pool.ts';
 import { Recorder } from '../core/traffic/recorder.ts';
@@ -25,7 +26,7 @@ export interface Session {
   logLevels: Map<string, LogLevel>;
 }
 
-const recorder = new Recorder({ source: 'window' });
+const recorder = new Recorder({ source: 'window' }).on('problem', notify);
 let session: Session | undefined;
 
 export function currentSession(): Session {

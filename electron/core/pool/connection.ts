@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type CallRequest, paramsOf } from '../../../shared/calls/call-request.ts';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
 import { joinWords } from '../../../shared/config/shell-words.ts';
@@ -23,6 +24,8 @@ export interface CallOptions extends RequestOptions {
   source?: string;
 }
 
+const ANNOUNCE_GAP_MS = 200;
+
 type Connected = Extract<ServerState, { status: 'connected' }>;
 
 /** One attempt to connect to a server, and the connection that came of it. It never connects a second time. */
@@ -31,6 +34,8 @@ export class Connection {
   readonly ready: Promise<MCPClient>;
   readonly #written: ServerConfig | undefined;
   readonly #lists = new Map<ListKind, Promise<Listing<ListItems[ListKind]>>>();
+  /** The lists whose change was just announced, and whether each has changed again since. */
+  readonly #announced = new Map<ListKind, boolean>();
   #resolved?: ServerConfig;
   #client?: MCPClient;
   #stray: Connected['stray'];
@@ -72,9 +77,18 @@ export class Connection {
     return this.#lists.get(kind) as Promise<Listing<ListItems[Kind]>>;
   }
 
+  /** A change is announced at once. Those on its heels become one, after the reading that it led to. */
   forget(kind: ListKind): void {
     this.#lists.delete(kind);
+    const isRepeat = this.#announced.has(kind);
+    this.#announced.set(kind, isRepeat);
+    if (isRepeat) return;
     this.pool.emit('listChanged', this.server, kind);
+    void Promise.allSettled([this.#lists.get(kind), sleep(ANNOUNCE_GAP_MS, undefined, { ref: false })]).then(() => {
+      const hasChanged = this.#announced.get(kind);
+      this.#announced.delete(kind);
+      if (hasChanged && !this.#isClosed && this.state.status === 'connected') this.forget(kind);
+    });
   }
 
   async request(method: string, params?: JsonObject, options?: RequestOptions): Promise<JsonObject> {

@@ -13,7 +13,7 @@ export function Pages({ screen }: { screen?: Screen }): ReactNode {
     return () => clearTimeout(timer);
   }, []);
   const found = useIpcQuery('agents.survey', undefined, { enabled }).data?.agents.filter((agent) => agent.found).length;
-  const saved = useIpcQuery('saved.list', undefined, { enabled }).data?.calls.length;
+  const saved = useIpcQuery('saved.list', undefined, { enabled }).data?.entries.length;
   const pages = [
     { kind: 'agents', label: 'Agents', detail: found ? `${found} found` : undefined },
     { kind: 'saved', label: 'Saved calls', detail: saved ? String(saved) : undefined },
