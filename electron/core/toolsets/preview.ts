@@ -11,7 +11,9 @@ import { toolsetProvider } from '../server/gateway/toolset-provider.ts';
 import { ConnectedProvider } from './connected-provider.ts';
 
 function served(versions: ToolComponent[]): ServedTool {
-  const [{ definition, origin, unlisted, repairs = [] }] = versions.sort(byVersion) as [RepairedComponent];
+  const [{ definition, origin, unlisted, repairs = [] }] = versions.sort(byVersion) as [
+    ToolComponent & Partial<RepairedComponent>,
+  ];
   const { tokens = 0 } = summarize('tools', definition);
   return { name: definition.name, origin, tokens, isListed: !unlisted, repairs };
 }
