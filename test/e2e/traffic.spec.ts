@@ -119,6 +119,22 @@ test('a flood is kept whole, followed, paused and scrolled', async ({ sandbox, l
   await expect(rows.last()).toContainText('log line 4/4');
 });
 
+test('the timeline goes on following through a resize, and a stream reads as open', async ({ sandbox, launch }) => {
+  sandbox.writeServers({ chatty: stdioServer('--era', 'modern') });
+  const app = await launch();
+  const { rows, filter } = dockOf(app);
+  await app.connect('chatty');
+  await sendLogs(app, 100);
+  for (const height of [600, 1100, 700, 1000]) {
+    await app.resize(1200, height);
+    await expect.poll(() => app.page.evaluate('innerHeight')).toBe(height);
+    await expect(rows.last()).toContainText('log line 100/100');
+    await expect(app.button('Follow')).toHaveAttribute('aria-pressed', 'true');
+  }
+  await filter.fill('subscriptions/listen');
+  await expect(rows.first()).toContainText(/subscriptions\/listen.*open$/);
+});
+
 test('a request is replayed, or edited first, with every digit', async ({ sandbox, launch }) => {
   sandbox.writeServers({ shop: stdioServer('--era', 'modern') });
   const app = await launch();

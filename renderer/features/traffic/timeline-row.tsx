@@ -55,7 +55,9 @@ interface RowCellsProps {
 
 export function RowCells({ row, showServer, onOpenInForm }: RowCellsProps): ReactNode {
   const { kind, ms, summary } = row;
-  const unanswered = kind === 'request' ? <span className="text-muted">no reply</span> : undefined;
+  // This request is a stream, answered only when it ends.
+  const waiting = row.label === 'subscriptions/listen' ? 'open' : 'no reply';
+  const unanswered = kind === 'request' ? <span className="text-muted">{waiting}</span> : undefined;
   return (
     <>
       <Cell className="@max-lg:hidden w-[90px] shrink-0 font-mono text-muted">{clockTime(row.at)}</Cell>

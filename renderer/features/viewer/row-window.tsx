@@ -114,9 +114,11 @@ export function RowScroller(all: RowScrollerProps): ReactNode {
   }, [scale, onWheel]);
 
   function onScroll(): void {
-    const { scrollTop } = scroller.current!;
+    const { scrollTop, clientHeight } = scroller.current!;
     if (scrollTop === known.current) return;
     known.current = scrollTop;
+    // A box that grows is scrolled by the browser, which reports that before the new size.
+    if (clientHeight !== window.size?.height) return;
     setOffset(() => (scrollTop + 1 >= height - viewport ? lastOffset : scrollTop * scale));
   }
 
