@@ -122,7 +122,7 @@ export interface Agent {
   hasEnvFile?: true;
   /** The key that switches an entry off. */
   switch?: 'disabled' | 'enabled';
-  timeouts?: { startupTimeoutMs?: Timeout; idleTimeoutMs?: Timeout };
+  timeouts?: { startupTimeoutMs?: Timeout; idleTimeoutMs?: Timeout; callTimeoutMs?: Timeout };
   variables?: Variables;
   variableKeys?: VariableKeys;
   names?: { forbidden?: RegExp; reserved?: string[]; lowerCase?: true };

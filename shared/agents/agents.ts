@@ -50,5 +50,5 @@ export function agentNamed(id: string): Agent {
 
 /** The agent as it reads this one of its files. */
 export function dialectOf(agent: Agent, path: string): Agent {
-  return path.endsWith('.json') ? { ...agent, ...agent.jsonFiles } : agent;
+  return agent.jsonFiles && path.endsWith('.json') ? { ...agent, ...agent.jsonFiles } : agent;
 }

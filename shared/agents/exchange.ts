@@ -26,6 +26,8 @@ export interface PlannedEntry extends Item {
   problem?: string;
   /** The agent starts Patchbay, which starts or reaches the server. */
   bridged: boolean;
+  /** The bridge keeps a secret of the server out of the file. */
+  bridgedForSecret?: boolean;
   notes: string[];
   /** Variables that are set here, but would not be where the agent starts the server. */
   unshared: string[];

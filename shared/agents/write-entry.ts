@@ -106,7 +106,7 @@ function remoteKeys(agent: Agent, config: RemoteServerConfig): JsonObject {
 
 function timeoutKeys({ timeouts = {} }: Agent, config: ServerConfig): JsonObject {
   const entry: JsonObject = {};
-  for (const field of ['startupTimeoutMs', 'idleTimeoutMs'] as const) {
+  for (const field of ['startupTimeoutMs', 'idleTimeoutMs', 'callTimeoutMs'] as const) {
     const [timeout, ms] = [timeouts[field], config[field]];
     if (!timeout || !ms) continue;
     const { key, unit, min = 1, max = Infinity } = timeout;

@@ -20,7 +20,7 @@ interface Layout {
 
 const INLINE_WIDTH = 100;
 
-const splice = (text: string, start: number, end: number, insert = ''): string =>
+export const splice = (text: string, start: number, end: number, insert = ''): string =>
   text.slice(0, start) + insert + text.slice(end);
 
 const isBreak = (char: string | undefined): boolean => char === '\n' || char === '\r';
@@ -96,23 +96,21 @@ function insertFirst(text: string, strict: string, open: number, key: Key, value
     : splice(text, at, close, member + newline + outer);
 }
 
-/** Adds a member to the container that opens at `open`, as number `index` of its `members`. */
+/** Adds to the container that opens at `open`, from number `index` of its `members` on. It has at least one. */
 function insert(
   text: string,
   strict: string,
   open: number,
   members: Member[],
   index: number,
-  key: Key,
-  value: unknown,
+  added: [Key, unknown][],
 ): string {
-  const [first] = members;
-  if (!first) return insertFirst(text, strict, open, key, value);
+  const first = members[0] as Member;
   const previous = members[index - 1];
   const spread = isSpread(strict, open);
   const layout = layoutOf(text, spread ? indentAt(text, first.from) : undefined);
-  const member = label(key) + render(value, layout);
   const gap = spread ? layout.newline + layout.indent : ' ';
+  const member = added.map(([key, value]) => label(key) + render(value, layout)).join(`,${gap}`);
   if (!previous && !spread) return splice(text, first.from, first.from, `${member}, `);
   const comma = previous ? commaAfter(text, previous.end) : open;
   const anchor = comma < 0 ? (previous as Member).end : comma + 1;
@@ -121,7 +119,8 @@ function insert(
   return splice(text, anchor, at, `,${text.slice(anchor, at)}${gap}${member}`);
 }
 
-function nest(path: JsonPath, value: unknown): unknown {
+/** `value` inside the objects and lists that `path` goes through. */
+export function nest(path: JsonPath, value: unknown): unknown {
   return path.reduceRight((inner, key) => (typeof key === 'number' ? [inner] : { [key]: inner }), value);
 }
 
@@ -141,9 +140,10 @@ function put(text: string, path: JsonPath, value: unknown, insertAt?: number): s
     const members = membersOf(strict, open);
     const found = members.findLast((member) => member.key === key);
     const rest = path.slice(depth + 1);
+    if (members.length === 0) return insertFirst(text, strict, open, key, nest(rest, value));
     if (!found || (rest.length === 0 && insertAt !== undefined)) {
       const index = Math.min(rest.length === 0 ? (insertAt ?? Infinity) : Infinity, members.length);
-      return insert(text, strict, open, members, index, key, nest(rest, value));
+      return insert(text, strict, open, members, index, [[key, nest(rest, value)]]);
     }
     if (rest.length === 0 || strict.startsWith('null', found.start)) {
       const layout = layoutOf(text, isSpread(strict, open) ? indentAt(text, found.from) : undefined);
@@ -162,6 +162,17 @@ export function setMember(text: string, path: JsonPath, value: unknown): string 
 /** Adds a new member, or a list's element, as number `index` among its siblings. */
 export function insertMember(text: string, path: JsonPath, value: unknown, index: number): string {
   return put(text, path, value, index);
+}
+
+/** Adds new members to the end of the object at `path`, in a time that does not grow with their number squared. */
+export function appendMembers(text: string, path: JsonPath, [first, ...rest]: [key: string, value: unknown][]): string {
+  // The first makes the object if it is missing, and sets its layout if it is empty.
+  const edited = first ? setMember(text, [...path, first[0]], first[1]) : text;
+  if (rest.length === 0) return edited;
+  const strict = toStrict(edited);
+  const { start } = findMember(strict, path) as Member;
+  const members = membersOf(strict, start);
+  return insert(edited, strict, start, members, members.length, rest);
 }
 
 /** Cuts a range, and its line too if nothing else is on it. */

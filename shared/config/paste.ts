@@ -124,9 +124,13 @@ function translate(config: ServerConfig, notes: string[]): ServerConfig {
   );
 }
 
+export function fencedBlocks(markdown: string): string[] {
+  return Array.from(markdown.matchAll(FENCE), ([, code = '']) => code);
+}
+
 /** The code, without the Markdown and prose that were copied with it. */
 function codeIn(text: string): string {
-  const blocks = Array.from(text.matchAll(FENCE), ([, code = '']) => code);
+  const blocks = fencedBlocks(text);
   if (blocks.length > 0) return blocks.find((code) => DEFINES_SERVER.test(code)) ?? (blocks.at(-1) as string);
   const isCode = JSON_START.test(text) || /add-json|--add-mcp/.test(text) || !DEFINES_SERVER.test(text);
   return (!isCode && JSON_IN_PROSE.exec(text)?.[0]) || text.replace(/^`+([^`]+)`+$|^<(https?:\S+)>$/, '$1$2');

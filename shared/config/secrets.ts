@@ -21,16 +21,20 @@ const SECRET_WORD =
   /(?:token|secret|apikey|accesskey|privatekey|secretkey|credentials?)$|^(?:secrets|key|auth|authorization|cookie|bearer|jwt|pat|sig|signature)$/;
 /** A last word that makes the name say something about a secret: `TOKEN_URL`, `API_KEY_FILE`. */
 const ABOUT_WORD =
-  /^(?:file|path|dir|folder|url|uri|endpoint|host|port|domain|id|name|user|username|email|type|kind|mode|method|provider|scheme|store|storage|env|var|prefix|format|scopes?|limit|count|budget|size|length|ttl|timeout|expiry|enabled|disabled|required|sock|region|issuer|audience|through)$/;
-const HARMLESS_KEY = /^(?:public|publishable|project|sort|partition|primary|cache|space|issue|idempotency|hot|host)$/;
+  /^(?:file|path|dir|folder|url|uri|endpoint|host|port|domain|id|name|user|username|email|type|kind|mode|method|provider|scheme|store|storage|env|var|prefix|format|scopes?|limit|count|budget|size|length|ttl|timeout|expiry|enabled|disabled|required|sock|region|issuer|audience|through|strategy|flow|policy|level|algorithm|alg|encoding|version|realm|location|field|column|table|namespace|separator|pattern|lifetime|seconds|ms|minutes|days|interval|threshold|usage|command|cmd|helper|callback|redirect|arn|bindings?)$/;
+/** Last words that are harmless only together: `AUTH_SERVER` is an address, but `API_KEY_SERVER` a key. */
+const ABOUT_PAIR = /^(?:auth (?:server|backend|source|tenant)|key vault|secrets? manager)$/;
+const HARMLESS_KEY =
+  /^(?:public|publishable|project|sort|partition|primary|cache|space|issue|idempotency|hot|host|group|row|object|order|lookup|unique|foreign|board)$/;
 const SWITCH_WORD = /^(?:no|use|skip|disable|enable|require|max|allow)$/;
-const PLAIN_VALUE = /^(?:true|false|yes|no|on|off|none|null|auto|oauth2?|basic|bearer|token|[01])$/i;
+const PLAIN_VALUE =
+  /^(?:true|false|yes|no|on|off|none|null|auto|default|disabled|enabled|required|optional|anonymous|interactive|browser|azcli|env|sso|oidc|saml|iam|jwt|pat|api[-_]?key|oauth2?|basic|bearer|token|[01])$/i;
 const PATH_VALUE =
-  /^(?:~|\.{1,2})[\\/]|^[A-Za-z]:[\\/]|^\/(?:[\w.@ -]+\/)+[\w@ -]*\.\w+$|^\/(?:home|Users|etc|run|var|tmp|opt)\//;
+  /^(?:~|\.{1,2})[\\/]|^[A-Za-z]:[\\/]|^\/(?:[\w.@ -]+\/)+[\w@ -]*\.\w+$|^\/(?:home|Users|etc|run|var|tmp|opt|srv|mnt|usr|root|app|data|secrets)\/|^[\w./\\-]+\.(?:json|pem|key|p12|pfx|crt|pub|txt|ya?ml|toml)$/;
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|ApiKey)\s+/i;
 
 const KNOWN_TOKEN =
-  /(?<![\w-])(?:(?:sk|pk|rk)[-_](?=[\w-]{0,200}\d)[\w-]{16,}|(?:gh[pousr]|github_pat|hf|npm|ntn|lin_api|sbp|dop_v1|figd|shpat|whsec)_(?=\w{0,200}[A-Z\d])\w{20,}|(?:glpat|xox[a-z]|xapp|tvly|pplx)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg;
+  /(?<![\w-])(?:(?:sk|pk|rk)[-_](?=[\w-]{0,200}\d)(?=[\w-]{0,200}[A-Za-z\d]{12})[\w-]{16,}|(?:gh[pousr]|github_pat|hf|npm|ntn|lin_api|sbp|dop_v1|figd|shpat|whsec)_(?=\w{0,200}[A-Z\d])\w{20,}|(?:glpat|xox[a-z]|xapp|tvly|pplx)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]*/dg;
 const URL_PASSWORD = /:\/\/[^\s:/?#]*:(?<value>[^\s/?#]+)@/dg;
 const URL_KEY = /https?:\/\/(?<value>[\w-]{20,})@/dg;
@@ -65,6 +69,7 @@ function isPasswordName(words: string[]): boolean {
 export function isSecretName(name: string): boolean {
   const words = wordsOf(name);
   if (ABOUT_WORD.test(words.at(-1) ?? '') || SWITCH_WORD.test(words[0] ?? '')) return false;
+  if (ABOUT_PAIR.test(words.slice(-2).join(' '))) return false;
   const isSecretWord = (word: string, index: number): boolean =>
     SECRET_WORD.test(word) && !(word === 'key' && HARMLESS_KEY.test(words[index - 1] ?? ''));
   return isPasswordName(words) || words.some(isSecretWord);

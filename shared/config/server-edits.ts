@@ -8,6 +8,7 @@ import { normalizeEntry } from './entry.ts';
 import { toEntry, updateEntry } from './entry-writer.ts';
 import { parseJsonc } from './jsonc.ts';
 import {
+  appendMembers,
   insertMember,
   memberText,
   patchMember,
@@ -42,10 +43,15 @@ function changedOutside(name: string): PatchbayError {
   );
 }
 
-export function addEntry(text: string, { name, config }: NamedServer): string {
+export function addEntries(text: string, servers: NamedServer[]): string {
   const document = readConfigDocument(text);
-  checkNewName(document, name);
-  return setMember(text, [...document.serversPath, name], toEntry(normalizeEntry(config)));
+  const names = new Set(document.servers.keys());
+  const entries = servers.map(({ name, config }): [string, unknown] => {
+    checkNewName({ servers: names }, name);
+    names.add(name);
+    return [name, toEntry(normalizeEntry(config))];
+  });
+  return appendMembers(text, document.serversPath, entries);
 }
 
 /** A new name also follows into the toolsets. Only the name may differ without a `config`. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { AgentSummary, ExportView, ImportPreview, PlannedEntry, Verdict } from '../agents/exchange.ts';
+import type { AgentSummary, ExportView, ImportPreview, PlannedEntry, SyncState, Verdict } from '../agents/exchange.ts';
 import { call, event } from './define.ts';
 
 const names = z.array(z.string());
@@ -13,6 +13,7 @@ const choices = z.object({
   bridge: names,
   remove: names,
 });
+const plain = z.object({ servers: names, secretsAsVariables: z.boolean() });
 const source = z.union([
   z.object({ agent: z.string(), project: z.string().optional() }),
   z.object({ file: z.string() }),
@@ -26,6 +27,7 @@ export const agents = {
   choose: call(z.object({ kind: z.enum(['file', 'folder', 'target']) })).returns<string | undefined>(),
   useFile: call(z.object({ agent: z.string(), path: z.string() })).returns(),
 
+  states: call(z.object({ agent: z.string() })).returns<SyncState[]>(),
   review: call(choices).returns<ExportView>(),
   /** Tries the chosen entries, or only those of them that a write would change. Gives whether none failed. */
   verify: call(z.object({ choices, onlyChanges: z.boolean() })).returns<boolean>(),
@@ -39,9 +41,9 @@ export const agents = {
   allowStartup: call(z.object({ server: z.string(), ms: z.number().int().positive() })).returns(),
 
   /** The named servers as a plain mcp.json. */
-  plain: call(z.object({ servers: names })).returns<{ text: string; entries: PlannedEntry[] }>(),
+  plain: call(plain).returns<{ text: string; entries: PlannedEntry[] }>(),
   /** Asks where, and adds to a file that exists. Gives nothing if the user cancels. */
-  savePlain: call(z.object({ servers: names })).returns<{ path: string; undo?: string } | undefined>(),
+  savePlain: call(plain).returns<{ path: string; undo?: string } | undefined>(),
 
   previewImport: call(source).returns<ImportPreview>(),
   import: call(z.object({ source, names })).returns<string | undefined>(),

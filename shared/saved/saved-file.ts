@@ -1,5 +1,7 @@
 /** The file of saved calls, which people read, review and edit by hand. */
+
 import { CALL_METHODS, type CallMethod } from '../calls/call-request.ts';
+import { scalarText } from '../config/entry.ts';
 import { findMember, lineFinder, membersOf, parseJsonc, toStrict } from '../config/jsonc.ts';
 import { messageOf, PatchbayError } from '../errors.ts';
 import { parseVerbatim, stringifyJson } from '../json/exact.ts';
@@ -60,7 +62,8 @@ export function readSavedFile(text: string): SavedEntry[] {
   const strict = toStrict(text);
   const root = parseJsonc(text, strict);
   if (!isObject(root) || !isObject(root.calls)) invalid('It has no "calls" object.');
-  if ((root.version ?? VERSION) !== VERSION) invalid(`Its "version" is not ${VERSION}. Update Patchbay.`);
+  if (Number(scalarText(root.version ?? VERSION)) !== VERSION)
+    invalid(`Its "version" is not ${VERSION}. Update Patchbay.`);
   const lineOf = lineFinder(text);
   const names = new Set<string>();
   return membersOf(strict, findMember(strict, ['calls'])?.start ?? 0).map(({ key, start, end }) => {

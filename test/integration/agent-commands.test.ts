@@ -5,8 +5,10 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeExport } from '../../electron/core/agents/export.ts';
 import { reviewExport } from '../../electron/core/agents/review.ts';
+import { signIn } from '../../electron/core/client/oauth/sign-in.ts';
 import { Workspace } from '../../electron/core/config/workspace.ts';
 import { FIXTURE_SERVER, startRemoteServer, stdioServer } from '../fixtures/servers/index.ts';
+import { agree, startProtectedServer } from '../fixtures/servers/protected.ts';
 import { CLI, patchbay } from '../support/cli.ts';
 import { sandbox } from '../support/setup.ts';
 
@@ -34,6 +36,39 @@ test('a plain mcp.json works from another folder, and holds no secret or resolve
   expect((await run(`export json secret --include-secrets --config ${config}`)).stdout).toContain(
     '"TOKEN": "canary-secret"',
   );
+});
+
+test('an export says how to do without the bridge, and gives each secret a variable of its own', async () => {
+  sandbox.writeServers({
+    work: { ...stdioServer(), env: { GITHUB_TOKEN: 'canary-1', MODE: '${MODE:-fast}' } },
+    home: { ...stdioServer(), env: { GITHUB_TOKEN: 'canary-2', API_KEY: '${API_KEY:-canary-3}' } },
+    db: { command: 'db', args: ['postgres://${secret:user}:canary-4@localhost/db'] },
+  });
+  expect((await run('export json')).stderr).toMatch(/its GITHUB_TOKEN.*only on this computer.*--secrets-as-variables/s);
+  const { stdout, stderr } = await run('export json --secrets-as-variables');
+  expect(stdout + stderr).not.toContain('canary');
+  expect(stderr).toContain('home: Whoever uses this entry must set GITHUB_TOKEN_2, API_KEY.');
+  expect(JSON.parse(stdout).mcpServers).toMatchObject({
+    work: { args: [FIXTURE_SERVER], env: { GITHUB_TOKEN: '${GITHUB_TOKEN}', MODE: '${MODE:-fast}' } },
+    home: { env: { GITHUB_TOKEN: '${GITHUB_TOKEN_2}', API_KEY: '${API_KEY}' } },
+    db: { args: ['postgres://${USER_SECRET}:${DB_PASSWORD}@localhost/db'] },
+  });
+});
+
+test('a server that Patchbay is signed in to is bridged only for an agent that cannot sign in', async () => {
+  const { url, stop } = await startProtectedServer();
+  try {
+    sandbox.writeServers({ wiki: { url } });
+    expect((await run('export zed')).stdout).toContain(url);
+    await signIn({ type: 'http', url, headers: {} }, { openUrl: agree });
+    const [zed, cursor] = [await run('export zed --verify'), await run('export cursor --verify')];
+    expect(zed).toMatchObject({ code: 0, stderr: expect.stringMatching(/it needs a sign-in.*wiki: works/s) });
+    expect(JSON.parse(zed.stdout).context_servers.wiki.args).toContain('serve');
+    expect(cursor).toMatchObject({ code: 0, stderr: expect.stringContaining('wiki: was reached') });
+    expect(JSON.parse(cursor.stdout).mcpServers.wiki).toEqual({ url });
+  } finally {
+    await stop();
+  }
 });
 
 describe('a write', () => {

@@ -127,7 +127,7 @@ test.each([
   ['claude-code', { command: 'node', cwd: '/srv' }, 'in a given folder'],
   ['gemini', { command: 'node', env: { NODE_OPTIONS: '-x' } }, 'does not let an entry set NODE_OPTIONS'],
   ['gemini', { command: 'node', env: { A: 'x$HOME' } }, 'for a variable'],
-  ['json', { command: 'node', args: ['postgres://u:canary@localhost/db'] }, 'its password is a secret'],
+  ['json', { command: 'node', args: ['postgres://u:canary@localhost/db'] }, 'its password, which looks like a secret'],
   ['vscode', { url, oauth: { clientId: 'abc' } }, 'sign-in'],
 ])('%s goes through Patchbay for %j', async (agent, server, reason) => {
   const { entry, notes } = await exported(agent, server);
@@ -305,6 +305,29 @@ describe('import', () => {
     });
     expect(found).toMatchObject({ mine: { status: 'known' }, 's-2': { status: 'new' } });
     expect(JSON.stringify(found)).not.toContain('canary');
+  });
+
+  test.each([
+    ['README.md', '# S\n\n```sh\nnpm i\n```\n\n```toml\n[mcp_servers.s]\ncommand = "x"\n```\n'],
+    ['README.md', '```toml\n[mcp_servers.s]\ncommand = "y"\n```\n```json\n{"mcpServers":{"s":{"command":"x"}}}\n```'],
+    ['fenced.json', '```json\r\n{"mcpServers":{"s":{"command":"x"}}}\r\n```\r\n'],
+    ['fragment.json', '\uFEFF"s": { "command": "x" },'],
+    ['entry.json', '{ "command": "x", "name": "s" }'],
+  ])('the file %s that holds a snippet: %j', async (name, text) => {
+    expect((await imported({ file: sandbox.write(name, text) })).s?.config).toMatchObject({ command: 'x' });
+  });
+
+  test("another system's full paths stay as they are", async () => {
+    const paths = { command: 'C:\\tools\\s.exe', cwd: 'D:/work' };
+    const file = sandbox.write('theirs/mcp.json', { mcpServers: { s: paths } });
+    expect((await imported({ file })).s?.config).toMatchObject(paths);
+  });
+
+  test("FastMCP's token is carried over", async () => {
+    const file = sandbox.write('fast.json', { mcpServers: { s: { transport: 'http', url, auth: 'canary-token' } } });
+    expect((await imported({ file })).s?.config).toMatchObject({
+      headers: { Authorization: 'Bearer ${secret:s-authorization}' },
+    });
   });
 
   test.each([

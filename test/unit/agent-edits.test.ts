@@ -126,6 +126,27 @@ describe.each(Object.entries(FILES))('an edit of the file of %s', (agent, files)
       { numRuns: 150 },
     );
   });
+
+  test('of several entries at once gives the text that one at a time does', async () => {
+    const change = (file: AgentFile, wanted: [string, JsonObject?][]) => {
+      const changes = wanted.map(([name, entry]) => [name, entry && { name, ...entry }] as const);
+      const together = file.with(new Map(changes));
+      expect(together.text).toBe(changes.reduce((edited, [name, entry]) => put(edited, name, entry), file).text);
+      return together;
+    };
+    await fc.assert(
+      fc.asyncProperty(files, entries, entries, async (original, first, second) => {
+        const added = change(await open(agent, original), [
+          ['a', first],
+          ['b', first],
+          ['c', second],
+          ['d', first],
+        ]);
+        change(added, [['a'], ['b', second], ['c'], ['d', second], ['e', first]]);
+      }),
+      { numRuns: 25 },
+    );
+  });
 });
 
 test.each([

@@ -12,6 +12,7 @@ test.each([
     { env: { API_KEY: 'canary', PGPASSWORD: '1234', githubToken: 'a b', DB_PWD: '/x/y.z' } },
     ['canary', '1234', 'a b', '/x/y.z'],
   ],
+  [{ env: { API_KEY_SERVER: 'one', REDIS_KEY: 'two', ROUTING_KEY: 'three' } }, ['one', 'two', 'three']],
   [{ env: { ANYTHING: github } }, [github]],
   [{ env: { DATABASE_URL: 'postgres://u:p@ss@localhost/db' } }, ['p@ss']],
   [{ env: { CONNECTION: 'Server=x;Password=canary;Pooling=true' } }, ['canary']],
@@ -76,6 +77,19 @@ test.each([
   { args: ['mcp/vault:latest', 'https://${secret:user}@h.example', '--token=${T}'] },
   { url: 'http://localhost:3000/mcp?user=a@b.example', headers: { Authorization: 'Bearer ${TOKEN}' } },
   { args: ['--port', '${PORT:-8080}', '${TOKEN:-}', '--token', '${T:-${secret:t}}', '${TOKEN_FILE:-t.txt}'] },
+  {
+    env: {
+      AUTH_STRATEGY: 'device-code',
+      AUTH_SERVER: 'https://login.example',
+      TOKEN_ENCODING: 'cl100k_base',
+      PASSWORD_POLICY: 'strict',
+      KEY_VAULT: 'prod-vault',
+      GOOGLE_APPLICATION_CREDENTIALS: 'service-account.json',
+      SSH_KEY: 'keys/deploy.pem',
+      TLS_KEY: '/srv/tls/server',
+    },
+  },
+  { args: ['--auth', 'azcli', '--group-key', 'orders', 'sk-learn-docs-server-2024'] },
 ])('finds none in %j', (entry) => expect(found(entry)).toEqual([]));
 
 test('masking keeps the rest of the text', () => {

@@ -10,7 +10,7 @@ import { PatchbayError } from '../../../shared/errors.ts';
 import { diffRows } from '../../../shared/traffic/line-diff.ts';
 import { excerptOf } from '../../core/agents/excerpt.ts';
 import { editedText, keepAsSecrets, standalone, writeExport } from '../../core/agents/export.ts';
-import { itemsOf, planEntries } from '../../core/agents/plan.ts';
+import { itemsOf, type PlanOptions, planEntries } from '../../core/agents/plan.ts';
 import { blankTarget, openTarget, type Target } from '../../core/agents/target.ts';
 import { Workspace } from '../../core/config/workspace.ts';
 import { configPath } from '../../core/paths.ts';
@@ -28,10 +28,16 @@ interface ExportOptions extends GlobalOptions {
   remove?: string[];
   bridge?: boolean;
   keepVariables?: boolean;
+  secretsAsVariables?: boolean;
   includeSecrets?: boolean;
 }
 
 const SIGNS = { same: ' ', removed: '-', added: '+' };
+
+function secretsOption({ includeSecrets, secretsAsVariables }: ExportOptions): PlanOptions['secrets'] {
+  if (includeSecrets) return 'values';
+  return secretsAsVariables ? 'variables' : undefined;
+}
 
 /** What was asked for by name must be exported. Of "all", what cannot be is left out with a warning. */
 async function plan(
@@ -48,7 +54,8 @@ async function plan(
   if (items.length === 0 && !options.remove)
     throw new PatchbayError('usage', `There are no servers in ${workspace.path}. Add one with "patchbay add".`);
   const bridge = options.bridge ? items.map(({ name }) => name) : [];
-  const entries = await planEntries(workspace, target, items, { bridge, includeSecrets: options.includeSecrets });
+  const secrets = secretsOption(options);
+  const entries = await planEntries(workspace, target, items, { bridge, secrets });
   const unshared = entries.filter((entry) => entry.unshared.length > 0);
   if (options.keepVariables && unshared.length > 0) {
     for (const entry of unshared) await keepAsSecrets(workspace, entry, entry.unshared);
@@ -62,6 +69,11 @@ async function plan(
       warn(
         `${name} needs ${variables.join(', ')}, which your login shell does not set. Give --keep-variables to keep each present value as a secret.`,
       );
+  }
+  if (entries.some(({ bridgedForSecret }) => bridgedForSecret)) {
+    const variables = target.agent.variables || target.agent.variableKeys;
+    const share = variables ? '--secrets-as-variables for a file that you can share, or ' : '';
+    note(`To do without Patchbay, give ${share}--include-secrets to write secrets in clear.`);
   }
   return entries.filter(({ entry }) => entry);
 }

@@ -43,6 +43,12 @@ export function registerAgents(program: Command): void {
     .option('--remove <name>', "take an entry out of the agent's file (repeatable)", repeated)
     .option('--bridge', 'serve the servers through Patchbay even if they need not be')
     .option('--keep-variables', 'store as secrets the variables that only this shell has')
+    .addOption(
+      new Option(
+        '--secrets-as-variables',
+        'write a variable in the place of each secret, for a file to share',
+      ).conflicts('includeSecrets'),
+    )
     .option('--include-secrets', 'write secrets in clear instead of serving their servers through Patchbay')
     .addHelpText(
       'after',

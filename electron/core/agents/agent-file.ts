@@ -1,4 +1,5 @@
 /** The entries of one file of one agent, and the edits of them. */
+import { stat } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { type ParseError, parse } from 'jsonc-parser';
 import type { Agent } from '../../../shared/agents/agent.ts';
@@ -42,6 +43,17 @@ export function isSameValue(a: unknown, b: unknown): boolean {
   return isDeepStrictEqual(plain(a), plain(b));
 }
 
+/** Changes whenever the file does. */
+export async function stampOf(path: string): Promise<string> {
+  const stats = await stat(path, { bigint: true }).catch(() => undefined);
+  return stats ? [path, stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join() : path;
+}
+
+/** A large file takes long to parse and much memory to keep, so it is kept while the user works with it. */
+const LARGE_CHARACTERS = 500_000;
+const KEEP_MS = 60_000;
+let lastLarge: { stamp: string; file: AgentFile; expiry: NodeJS.Timeout } | undefined;
+
 export class AgentFile {
   readonly document: JsonObject;
   readonly entries: Map<string, unknown>;
@@ -64,7 +76,20 @@ export class AgentFile {
   }
 
   static async open(agent: Agent, path: string): Promise<AgentFile> {
-    return AgentFile.of(agent, path, await readTextFile(path));
+    const stamp = await stampOf(path);
+    if (lastLarge?.stamp === stamp && lastLarge.file.agent === agent) {
+      lastLarge.expiry.refresh();
+      return lastLarge.file;
+    }
+    const file = await AgentFile.of(agent, path, await readTextFile(path));
+    if ((file.text?.length ?? 0) > LARGE_CHARACTERS) {
+      clearTimeout(lastLarge?.expiry);
+      const forget = (): void => {
+        lastLarge = undefined;
+      };
+      lastLarge = { stamp, file, expiry: setTimeout(forget, KEEP_MS).unref() };
+    }
+    return file;
   }
 
   /** `path` is only for messages. */
@@ -76,7 +101,7 @@ export class AgentFile {
   with(changes: Changes): AgentFile {
     if (changes.size === 0) return this;
     const start = this.text?.trim() ? this.text : (this.text ?? '') + (this.agent.preamble ?? '');
-    const text = this.explained(() => this.syntax.edit(start, this.editsFor(changes)));
+    const text = this.explained(() => this.syntax.edit(this.withNew(start, changes), this.editsFor(changes)));
     const edited = new AgentFile(this.agent, this.path, text, this.syntax);
     const expected = new Map([...this.entries, ...changes]);
     if ([...expected].every(([name, entry]) => isSameValue(edited.entries.get(name), entry))) return edited;
@@ -95,25 +120,33 @@ export class AgentFile {
     return `${agent.name} refuses a file with ${extras}, as ${this.path} has. Remove them.`;
   }
 
+  /** New entries go in all at once, as each edit reads the text again. */
+  private withNew(text: string, changes: Changes): string {
+    const fresh = [...changes].filter(([name, entry]) => entry && !this.entries.has(name));
+    if (fresh.length === 0) return text;
+    const added = this.agent.isList ? fresh.map(([, entry]) => entry) : Object.fromEntries(fresh);
+    if (this.entries.size > 0) return this.syntax.append(text, this.root, added);
+    return this.syntax.edit(text, [{ path: this.root, value: added }]);
+  }
+
   /** An entry that is there is edited key by key, so that the comments in it stay. */
   private editsFor(changes: Changes): Edit[] {
     const names = entriesIn(this.agent, valueAt(this.document, this.root)).map(([name]) => name);
-    // One edit for a first export, as each edit reads the text again.
-    if (names.length === 0 && [...changes.values()].every(Boolean))
-      return [{ path: this.root, value: this.agent.isList ? [...changes.values()] : Object.fromEntries(changes) }];
-    return [...changes].flatMap(([name, entry]): Edit[] => {
-      const old = this.entries.get(name);
-      if (old === undefined && !entry) return [];
-      if (old === undefined) names.push(name);
-      const index = names.lastIndexOf(name);
+    const updates: Edit[] = [];
+    const removals: Edit[] = [];
+    for (const [name, index] of new Map(names.map((name, index) => [name, index]))) {
+      if (!changes.has(name)) continue;
+      const [old, entry] = [this.entries.get(name), changes.get(name)];
       const path = [...this.root, this.agent.isList ? index : name];
-      if (!entry) names.splice(index, 1);
-      if (!entry || !isObject(old)) return [{ path, value: entry }];
-      const keys = [...new Set([...Object.keys(entry), ...Object.keys(old)])];
-      return keys
-        .filter((key) => !isSameValue(old[key], entry[key]))
-        .map((key) => ({ path: [...path, key], value: entry[key] }));
-    });
+      if (!entry) removals.push({ path });
+      else if (!isObject(old)) updates.push({ path, value: entry });
+      else {
+        for (const key of new Set([...Object.keys(entry), ...Object.keys(old)]))
+          if (!isSameValue(old[key], entry[key])) updates.push({ path: [...path, key], value: entry[key] });
+      }
+    }
+    // From the end, so that the indices of a list hold.
+    return [...updates, ...removals.reverse()];
   }
 
   private explained<Result>(action: () => Result): Result {

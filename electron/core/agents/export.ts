@@ -20,12 +20,12 @@ export interface ExportEdit {
   replace?: boolean;
 }
 
-const written = (entries: PlannedEntry[]): [string, JsonObject][] =>
-  entries.flatMap(({ key, entry }) => (entry ? [[key, entry] as [string, JsonObject]] : []));
+const written = (entries: PlannedEntry[]): Map<string, JsonObject> =>
+  new Map(entries.flatMap(({ key, entry }) => (entry ? [[key, entry] as const] : [])));
 
 /** A file that holds only these entries. */
 export async function standalone({ agent, file }: Target, entries: PlannedEntry[]): Promise<AgentFile> {
-  return (await AgentFile.of(agent, file.path)).with(new Map(written(entries)));
+  return (await AgentFile.of(agent, file.path)).with(written(entries));
 }
 
 /** The target's text with the edit made. */

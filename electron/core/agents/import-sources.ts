@@ -5,7 +5,7 @@ import type { Agent } from '../../../shared/agents/agent.ts';
 import { AGENTS, agentNamed, dialectOf } from '../../../shared/agents/agents.ts';
 import { keysLeftBehind, readAsWritten, readEntry, valueAt } from '../../../shared/agents/read-entry.ts';
 import { looksLikeEntry } from '../../../shared/config/entry.ts';
-import { parsePaste } from '../../../shared/config/paste.ts';
+import { fencedBlocks, parsePaste } from '../../../shared/config/paste.ts';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
 import { mapTexts, referencesIn, secretReference, textsOf } from '../../../shared/config/variables.ts';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
@@ -110,10 +110,18 @@ function guessAgent(text: string, extension = ''): Agent {
   if (!isJson && (/^\.ya?ml$/.test(extension) || /^\s*mcpServers:/m.test(text))) return agentNamed('continue');
   const has = (key: string): boolean => new RegExp(`"${key}"\\s*:`).test(text);
   if (has('context_servers')) return agentNamed('zed');
+  // Only FastMCP has a text under "auth": a bearer token.
+  if (/"auth"\s*:\s*"/.test(text) && !has('projects')) return agentNamed('fastmcp');
   if (has('mcpServers')) return agentNamed(has('projects') ? 'claude-code' : 'json');
   // VS Code's settings.json holds its servers where newer opencode files do.
   if (has('mcp')) return agentNamed('opencode');
   return agentNamed(has('servers') ? 'vscode' : 'json');
+}
+
+/** A README, or a file that holds what one would paste from it: a fenced block, a fragment or one server's entry. */
+function isSnippet(text: string, path: string): boolean {
+  if (/\.(?:ya?ml|toml)$/i.test(path)) return /^\s*```/.test(text);
+  return /\.md$/i.test(path) || /^\s*(?:```|"[^"\n]*"\s*:\s*\{|\{\s*"(?:command|url|type)"\s*:\s*["[])/.test(text);
 }
 
 async function readFile(given: string): Promise<Found> {
@@ -121,6 +129,7 @@ async function readFile(given: string): Promise<Found> {
   const text = await readTextFile(path);
   if (text === undefined) throw new PatchbayError('usage', `${path} does not exist.`);
   const owner = AGENTS.find((agent) => filesOf(agent).includes(path) || projectOf(agent, path));
+  if (!owner && isSnippet(text, path)) return readText(text);
   const agent = owner ? dialectOf(owner, path) : guessAgent(text, extname(path).toLowerCase());
   const file = await AgentFile.of(
     { ...agent, readsBareMap: agent.syntax === 'json' && !agent.projectsKey ? true : undefined },
@@ -159,9 +168,12 @@ async function readAgent(agent: Agent, project?: string): Promise<Found> {
 }
 
 async function readText(text: string): Promise<Found> {
-  const agent = guessAgent(text);
+  // A README shows the same server for several agents, and JSON is the form that says most.
+  const blocks = fencedBlocks(text);
+  const hasJson = blocks.some((block) => /"(?:command|url)"\s*:/.test(block));
+  const agent = hasJson ? agentNamed('json') : guessAgent(text);
   if (agent.syntax !== 'json') {
-    const body = /^```[^\n]*\n([\s\S]*?)^```/m.exec(text)?.[1] ?? text;
+    const body = blocks.find((block) => guessAgent(block) === agent) ?? text;
     return {
       servers: serversInFile(await AgentFile.of(agent, 'the pasted text', body)).map(
         ({ file: _file, ...server }) => server,

@@ -3,8 +3,8 @@ import { dirname } from 'node:path';
 import type { ImportedServer, ImportPreview } from '../../../shared/agents/exchange.ts';
 import { freeName, suggestSecretName } from '../../../shared/config/secret-names.ts';
 import { findSecrets, replaceSecrets } from '../../../shared/config/secrets.ts';
-import type { ServerConfig } from '../../../shared/config/server-config.ts';
-import { addEntry } from '../../../shared/config/server-edits.ts';
+import type { NamedServer, ServerConfig } from '../../../shared/config/server-config.ts';
+import { addEntries } from '../../../shared/config/server-edits.ts';
 import { secretReference, textsOf } from '../../../shared/config/variables.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { storeSecrets } from '../config/store-secrets.ts';
@@ -45,9 +45,11 @@ export async function planImport(workspace: Workspace, found: Found): Promise<Im
   workspace.assertReadable();
   const home = dirname(workspace.path);
   const taken = new Set(workspace.snapshot.servers.map(({ name }) => name));
-  const known: { identity: string; name: string; isNew?: true }[] = [];
+  const byIdentity = new Map<string, { name: string; isNew?: true }[]>();
+  const remember = (identity: string, twin: { name: string; isNew?: true }): void =>
+    void byIdentity.set(identity, [...(byIdentity.get(identity) ?? []), twin]);
   for (const { name, config } of workspace.snapshot.servers)
-    if (config) known.push({ name, identity: await identityOf(config, home) });
+    if (config) remember(await identityOf(config, home), { name });
 
   const servers: ImportedServer[] = [];
   for (const server of found.servers) {
@@ -58,7 +60,7 @@ export async function planImport(workspace: Workspace, found: Found): Promise<Im
     }
     const config = folder && !isSameFile(folder, home) ? anchored(written, folder) : written;
     const identity = await identityOf(config, home);
-    const twins = known.filter((it) => it.identity === identity);
+    const twins = byIdentity.get(identity) ?? [];
     // Two names for one server in the same source are the user's wish.
     const twin = twins.find((it) => it.name === given) ?? twins.find((it) => !it.isNew);
     if (twin?.isNew) continue;
@@ -77,7 +79,7 @@ export async function planImport(workspace: Workspace, found: Found): Promise<Im
     if (!folder && textsOf(config).some(({ text }) => text.includes('${workspaceFolder')))
       notes.push(`\${workspaceFolder} now means ${home}.`);
     taken.add(name);
-    known.push({ name, identity, isNew: true });
+    remember(identity, { name, isNew: true });
     servers.push({ name, config, status: 'new', notes, file });
   }
   return { servers, notes: found.notes };
@@ -101,13 +103,13 @@ export async function writeImport(
   plan: ImportPlan,
   names?: string[],
 ): Promise<Write | undefined> {
-  const chosen = plan.servers.filter(({ name, status }) => status === 'new' && (names?.includes(name) ?? true));
+  const wanted = names && new Set(names);
+  const chosen = plan.servers.filter(({ name, status }) => status === 'new' && (wanted?.has(name) ?? true));
   if (chosen.length === 0) return undefined;
+  const servers: NamedServer[] = [];
+  for (const { name, config } of chosen) servers.push(await storeSecrets({ name, config: config as ServerConfig }));
   const before = await readTextFile(workspace.path);
-  let text = before ?? '';
-  for (const { name, config } of chosen)
-    text = addEntry(text, await storeSecrets({ name, config: config as ServerConfig }));
-  const write = await writeWithBackup(workspace.path, before, text, 'the import');
+  const write = await writeWithBackup(workspace.path, before, addEntries(before ?? '', servers), 'the import');
   await workspace.reload();
   return write;
 }

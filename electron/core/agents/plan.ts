@@ -2,6 +2,7 @@
 import { dirname } from 'node:path';
 import type { Agent } from '../../../shared/agents/agent.ts';
 import { type Item, idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
+import { withSecretsAsVariables } from '../../../shared/agents/secret-variables.ts';
 import { Inexpressible, legalNames, writeEntry } from '../../../shared/agents/write-entry.ts';
 import { findSecrets } from '../../../shared/config/secrets.ts';
 import type { RemoteServerConfig, ServerConfig } from '../../../shared/config/server-config.ts';
@@ -16,21 +17,20 @@ import { bridgedItem, bridgeTo } from './bridge.ts';
 import { agentEnvironment } from './environment.ts';
 import { anchored, relocate } from './relocate.ts';
 import { withSecretValues } from './same-server.ts';
-import { serverIn, syncState } from './sync.ts';
+import { exportedForms, serverIn, syncState } from './sync.ts';
 import type { Target } from './target.ts';
 
 export interface PlanOptions {
   /** Servers that go through Patchbay even if they need not. */
   bridge?: string[];
-  /** Writes secrets in clear instead of going through Patchbay for them. */
-  includeSecrets?: boolean;
+  /** What takes the place of a secret, instead of the server going through Patchbay. */
+  secrets?: 'variables' | 'values';
 }
 
-interface Draft {
-  entry: JsonObject;
-  bridged: boolean;
-  notes: string[];
-}
+/** `shareable` has the servers with variables for their secrets, where that was asked for. */
+type DraftOptions = PlanOptions & { shareable?: Map<string, ServerConfig> };
+
+type Draft = Pick<PlannedEntry, 'bridged' | 'bridgedForSecret' | 'notes'> & { entry: JsonObject };
 
 export function itemsOf({ snapshot }: Workspace): Item[] {
   return [
@@ -54,21 +54,28 @@ async function hasSignIn(workspace: Workspace, name: string): Promise<boolean> {
   return resolved !== undefined && isSignedIn(resolved.config as RemoteServerConfig);
 }
 
+/** Words for the server's first secret, be it a literal or a stored one. */
+function describeSecret(config: ServerConfig): string | undefined {
+  const references = textsOf(config).flatMap(({ text }) => referencesIn(text));
+  const [literal] = findSecrets(config);
+  const stored = references.find(({ kind }) => kind === 'secret');
+  return literal ? `its ${literal.label}, which looks like a secret` : stored && `the secret "${stored.name}"`;
+}
+
 async function directEntry(
   workspace: Workspace,
   target: Target,
   key: string,
   name: string,
-  options: PlanOptions,
+  options: DraftOptions,
 ): Promise<Draft> {
   const { agent } = target;
-  const source = workspace.server(name);
-  const [literal] = findSecrets(source);
-  if (literal && !options.includeSecrets)
-    throw new Inexpressible(`its ${literal.label} is a secret, and stays out of the file`);
-  const notes: string[] = [];
+  const written = workspace.server(name);
+  const source = options.shareable?.get(name) ?? written;
+  const standIns = variablesOf(source).filter((variable) => !variablesOf(written).includes(variable));
+  const notes = standIns.length > 0 ? [`Whoever uses this entry must set ${standIns.join(', ')}.`] : [];
   const relocated = await relocate(source, dirname(workspace.path), target, notes);
-  const config = options.includeSecrets ? await withSecretValues(relocated) : relocated;
+  const config = options.secrets === 'values' ? await withSecretValues(relocated) : relocated;
   const entry = writeEntry(agent, key, config);
   const variables = variablesOf(anchored(source, dirname(workspace.path)));
   const { mangles, advice } = agent.variables ?? {};
@@ -80,6 +87,7 @@ async function directEntry(
     notes.push(`${agent.name} will ask you to sign in, as it does not share Patchbay's sign-in.`);
   }
   if (advice && variables.length > 0) notes.push(advice);
+  if (source.disabled && agent.isNeutral) notes.push('It is marked "disabled", which some agents ignore.');
   if (source.roots) notes.push(`Its roots are not carried over: ${agent.name} gives a server its own.`);
   return { entry, bridged: false, notes };
 }
@@ -101,7 +109,7 @@ function bridgedEntry(
   return {
     entry,
     bridged: true,
-    notes: project ? ['This entry names paths of this computer, so it will not work in another clone.'] : [],
+    notes: project || agent.isNeutral ? ['This entry works only on this computer.'] : [],
   };
 }
 
@@ -110,7 +118,7 @@ async function draftServer(
   target: Target,
   key: string,
   item: Item,
-  options: PlanOptions,
+  options: DraftOptions,
 ): Promise<Draft> {
   const { agent, file } = target;
   const source = workspace.server(item.name);
@@ -120,10 +128,12 @@ async function draftServer(
     const draft = bridgedEntry(workspace, target, key, item, source);
     return { ...draft, notes: [`Served through Patchbay${reason}.`, ...draft.notes] };
   };
+  const secret = !options.secrets && describeSecret(source);
+  if (secret) return { ...viaPatchbay(`, so that the file does not hold ${secret}`), bridgedForSecret: true };
   try {
     const direct = await directEntry(workspace, target, key, item.name, options);
     const there = serverIn(agent, file.entries.get(key));
-    const wasBridged = there && bridgedItem(there)?.name === item.name && !options.includeSecrets;
+    const wasBridged = there && bridgedItem(there)?.name === item.name && !options.secrets;
     return wasBridged || options.bridge?.includes(item.name) ? viaPatchbay('') : direct;
   } catch (error) {
     if (!(error instanceof Inexpressible)) throw error;
@@ -186,16 +196,19 @@ export async function planEntries(
       all.map(({ name }) => name),
     ).map((key, index) => [idOf(all[index] as Item), key]),
   );
+  const valid = workspace.snapshot.servers.flatMap(({ name, config }) => (config ? { name, config } : []));
+  const shareable = options.secrets === 'variables' ? withSecretsAsVariables(valid) : undefined;
+  const forms = exportedForms(workspace, target);
   const plan = async (item: Item): Promise<PlannedEntry> => {
     const key = keys.get(idOf(item)) ?? item.name;
     try {
       const draft =
         item.kind === 'server'
-          ? await draftServer(workspace, target, key, item, options)
+          ? await draftServer(workspace, target, key, item, { ...options, shareable })
           : draftToolset(workspace, target, key, item);
       if (key !== item.name) draft.notes.push(`${agent.name} will call it "${key}".`);
       const source = item.kind === 'server' ? workspace.server(item.name) : undefined;
-      const state = await syncState(workspace, target, key, draft.entry, source);
+      const state = await syncState(workspace, target, key, draft.entry, forms.get(key), source);
       return {
         ...item,
         ...draft,

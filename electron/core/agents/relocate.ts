@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path';
 import which from 'which';
 import type { ServerConfig, StdioServerConfig } from '../../../shared/config/server-config.ts';
 import { mapTexts } from '../../../shared/config/variables.ts';
@@ -24,7 +24,9 @@ const PROJECT_FILES: [command: RegExp, files: string[]][] = [
 const DOTTED = /(?:^|[\s=:])\.{1,2}(?:$|[\\/:\s])/;
 
 const programOf = (command: string): string => basename(command).replace(/\.(?:exe|cmd)$/i, '');
-const isRelativePath = (command: string): boolean => /^[^\s\\/$]+[\\/]/.test(command) && !isAbsolute(command);
+/** By the rules of any system, since a file may come from another. */
+const isRooted = (path: string): boolean => win32.isAbsolute(path);
+const isRelativePath = (command: string): boolean => /^[^\s\\/$%]+[\\/]/.test(command) && !isRooted(command);
 /** What follows `--option=`, or the whole word. */
 export const operandOf = (word: string): string => word.replace(/^--?[\w-]+=/, '');
 
@@ -75,7 +77,8 @@ function withAbsolutePaths(config: StdioServerConfig, folder: string): StdioServ
 /** The same server with its relative paths tied to `folder`: its `cwd` is absolute, and is set if anything depends on it. */
 export function anchored(written: ServerConfig, folder: string): ServerConfig {
   const config = withFoldersFilled(written, folder);
-  const absolute = (path: string): string => (path.startsWith('${') ? path : resolve(folder, path));
+  const absolute = (path: string): string =>
+    path.startsWith('${') || (isRooted(path) && !isAbsolute(path)) ? path : resolve(folder, path);
   if (config.type !== 'stdio') return { ...config, ...(config.caFile && { caFile: absolute(config.caFile) }) };
   return {
     ...config,
@@ -93,25 +96,44 @@ async function interpreterOf(executable: string): Promise<string | undefined> {
   return /^#!\s*\S*\/env\s+(?:-S\s+)?(\S+)/.exec(start?.buffer.toString() ?? '')?.[1];
 }
 
+/** `leading` goes before the server's own arguments. */
+interface FullCommand {
+  command: string;
+  leading?: string[];
+  PATH?: string;
+}
+
 /** The command as a full path, and a PATH if the agent's would not lead to its interpreter, as npx needs node. */
-async function withFullCommand(config: StdioServerConfig, target: Target, notes: string[]): Promise<StdioServerConfig> {
-  if (config.command.includes('${') || Object.hasOwn(config.env, 'PATH')) return config;
-  const launch = await prepareLaunch({ ...config, cwd: undefined }).catch(() => undefined);
-  if (!launch) {
-    notes.push('Its command was not found on this computer, so it is written as it is.');
-    return config;
-  }
+async function findCommand(command: string, target: Target): Promise<FullCommand | undefined> {
+  const launch = await prepareLaunch({ type: 'stdio', command, args: [], env: {} }).catch(() => undefined);
+  if (!launch) return undefined;
   const { executable, env } = launch;
   // A batch file cannot be started without the shell.
-  if (/\.(?:cmd|bat)$/i.test(executable))
-    return { ...config, command: 'cmd', args: ['/d', '/c', 'call', executable, ...config.args] };
+  if (/\.(?:cmd|bat)$/i.test(executable)) return { command: 'cmd', leading: ['/d', '/c', 'call', executable] };
   const interpreter = await interpreterOf(executable);
   const { PATH } = await agentEnvironment(target);
   const find = (path?: string): string | null =>
     interpreter ? which.sync(interpreter, { path, nothrow: true }) : null;
   const ours = find(env.PATH);
-  if (!ours || ours === find(PATH)) return { ...config, command: executable };
-  return { ...config, command: executable, env: { ...config.env, PATH: `${dirname(ours)}${delimiter}${PATH}` } };
+  if (!ours || ours === find(PATH)) return { command: executable };
+  return { command: executable, PATH: `${dirname(ours)}${delimiter}${PATH}` };
+}
+
+/** Most servers share a few commands, and a target lasts for one export. */
+const foundCommands = new WeakMap<Target, Map<string, Promise<FullCommand | undefined>>>();
+
+async function withFullCommand(config: StdioServerConfig, target: Target, notes: string[]): Promise<StdioServerConfig> {
+  if (config.command.includes('${') || Object.hasOwn(config.env, 'PATH')) return config;
+  const known = foundCommands.get(target) ?? new Map<string, Promise<FullCommand | undefined>>();
+  if (!known.has(config.command)) known.set(config.command, findCommand(config.command, target));
+  foundCommands.set(target, known);
+  const found = await known.get(config.command);
+  if (!found) {
+    notes.push('Its command was not found on this computer, so it is written as it is.');
+    return config;
+  }
+  const { command, leading = [], PATH } = found;
+  return { ...config, command, args: [...leading, ...config.args], env: { ...config.env, ...(PATH && { PATH }) } };
 }
 
 /** Paths in the project, and in the home folder, as every clone of the project would spell them. */

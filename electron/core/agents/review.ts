@@ -1,6 +1,6 @@
 /** An export of the whole workspace to one file, as the user is shaping it. */
 import { existsSync } from 'node:fs';
-import { type ExportView, idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
+import { type ExportView, idOf, type PlannedEntry, type SyncState } from '../../../shared/agents/exchange.ts';
 import { describeTarget } from '../../../shared/config/server-summary.ts';
 import type { Workspace } from '../config/workspace.ts';
 import { excerptOf } from './excerpt.ts';
@@ -32,6 +32,14 @@ function isChosenByDefault({ kind, name, state }: PlannedEntry, toolset?: string
   return toolset === undefined ? kind === 'server' : kind === 'toolset' && name === toolset;
 }
 
+/** The states of the entries that the agent's user file has, or would get by default. It costs no edit of the file. */
+export async function statesIn(workspace: Workspace, agent: string): Promise<SyncState[]> {
+  const entries = await planEntries(workspace, await openTarget({ agent }), itemsOf(workspace));
+  return entries
+    .filter((entry) => !entry.problem && (entry.state !== 'missing' || isChosenByDefault(entry)))
+    .map(({ state }) => state);
+}
+
 export async function reviewExport(workspace: Workspace, choices: Choices): Promise<Review> {
   const target = await openTarget(choices);
   const { agent, file } = target;
@@ -45,8 +53,9 @@ export async function reviewExport(workspace: Workspace, choices: Choices): Prom
   }));
   const edit = { entries: entries.filter(({ chosen }) => chosen), remove, replace: true };
   const text = editedText(target, edit);
+  const ours = new Set(entries.flatMap(({ key, entry }) => (entry ? key : [])));
   const others = [...file.entries]
-    .filter(([key]) => !entries.some((entry) => entry.key === key && entry.entry))
+    .filter(([key]) => !ours.has(key))
     .map(([key, written]) => {
       const config = serverIn(agent, written);
       return { key, target: config && describeTarget(config) };

@@ -41,36 +41,35 @@ function fingerprintOf(agent: Agent, written: unknown): string {
   );
 }
 
-const isRecordOf =
-  (workspace: Workspace, { file }: Target, key: string) =>
-  (record: Exported): boolean =>
-    record.workspace === workspace.path && record.file === file.path && record.key === key;
+const isRecordOf = (record: Exported, workspace: Workspace, { file }: Target): boolean =>
+  record.workspace === workspace.path && record.file === file.path;
 
-export function rememberExport(
-  workspace: Workspace,
-  target: Target,
-  entries: [key: string, entry: JsonObject][],
-): void {
-  ledger.update((records) =>
-    entries.reduce((updated, [key, entry]) => {
-      const isOurs = isRecordOf(workspace, target, key);
-      const fingerprints = [
-        ...new Set([...(updated.find(isOurs)?.fingerprints ?? []), fingerprintOf(target.agent, entry)]),
-      ].slice(-KEPT_FORMS);
-      return [
-        ...updated.filter((record) => !isOurs(record)),
-        { workspace: workspace.path, file: target.file.path, key, fingerprints },
-      ];
-    }, records),
-  );
+/** The forms in which this workspace has written each entry of the target, by the entry's name. */
+export function exportedForms(workspace: Workspace, target: Target, records = ledger.read()): Map<string, string[]> {
+  const ours = records.filter((record) => isRecordOf(record, workspace, target));
+  return new Map(ours.map(({ key, fingerprints }) => [key, fingerprints]));
 }
 
-/** `source` is the workspace's server, where the entry stands for one. */
+export function rememberExport(workspace: Workspace, target: Target, entries: Map<string, JsonObject>): void {
+  ledger.update((records) => {
+    const forms = exportedForms(workspace, target, records);
+    for (const [key, entry] of entries)
+      forms.set(key, [...new Set(forms.get(key)).add(fingerprintOf(target.agent, entry))].slice(-KEPT_FORMS));
+    const place = { workspace: workspace.path, file: target.file.path };
+    return [
+      ...records.filter((record) => !isRecordOf(record, workspace, target)),
+      ...Array.from(forms, ([key, fingerprints]) => ({ ...place, key, fingerprints })),
+    ];
+  });
+}
+
+/** `forms` are those of `exportedForms`. `source` is the workspace's server, where the entry stands for one. */
 export async function syncState(
   workspace: Workspace,
   target: Target,
   key: string,
   entry: JsonObject,
+  forms?: string[],
   source?: ServerConfig,
 ): Promise<SyncState> {
   const { agent, file, project } = target;
@@ -78,8 +77,7 @@ export async function syncState(
   const written = file.entries.get(key);
   const there = serverIn(agent, written);
   if (there && isSameValue(there, serverIn(agent, updatedEntry(agent, written, entry)))) return 'synced';
-  const record = ledger.read().find(isRecordOf(workspace, target, key));
-  if (record?.fingerprints.includes(fingerprintOf(agent, written))) return 'outdated';
+  if (forms?.includes(fingerprintOf(agent, written))) return 'outdated';
   const folder = dirname(workspace.path);
   const isSameServer =
     there &&
@@ -87,7 +85,7 @@ export async function syncState(
     Boolean(there.disabled) === Boolean(source.disabled) &&
     (await identityOf(there, project ?? folder)) === (await identityOf(source, folder));
   if (isSameServer) return 'outdated';
-  return record ? 'changed' : 'taken';
+  return forms ? 'changed' : 'taken';
 }
 
 /** `entry`, with the settings that only the agent knows, such as approvals. Those of another transport would be errors. */

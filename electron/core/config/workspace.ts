@@ -6,7 +6,7 @@ import { patchMember, removeMember } from '../../../shared/config/jsonc-edit.ts'
 import { freeName } from '../../../shared/config/secret-names.ts';
 import type { NamedServer, ResolvedServer, ServerConfig } from '../../../shared/config/server-config.ts';
 import {
-  addEntry,
+  addEntries,
   disableEntry,
   duplicateEntry,
   type EntryState,
@@ -122,7 +122,7 @@ export class Workspace extends EventEmitter<{ change: [snapshot: WorkspaceSnapsh
 
   /** All or none. */
   addServers(servers: NamedServer[]): Promise<void> {
-    return this.edit((text) => servers.reduce(addEntry, text));
+    return this.edit((text) => addEntries(text, servers));
   }
 
   /** Refuses with `conflict` if the entry in the file is no longer `base`, by default the one in the snapshot. */

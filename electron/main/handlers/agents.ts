@@ -2,13 +2,13 @@ import { dirname } from 'node:path';
 import { app, clipboard } from 'electron';
 import { agentNamed } from '../../../shared/agents/agents.ts';
 import { idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
-import type { Handlers } from '../../../shared/ipc/contract.ts';
+import type { CallInput, Handlers } from '../../../shared/ipc/contract.ts';
 import { keepAsSecrets, standalone, writeExport } from '../../core/agents/export.ts';
 import { planImport, previewOf, writeImport } from '../../core/agents/import.ts';
 import { readSource } from '../../core/agents/import-sources.ts';
 import { shortPath } from '../../core/agents/locate.ts';
 import { planEntries } from '../../core/agents/plan.ts';
-import { reviewExport } from '../../core/agents/review.ts';
+import { reviewExport, statesIn } from '../../core/agents/review.ts';
 import { surveyAgents } from '../../core/agents/survey.ts';
 import { blankTarget, chooseUserFile, openTarget, type Target } from '../../core/agents/target.ts';
 import { changedSincePreview, undoWrite } from '../../core/agents/writes.ts';
@@ -23,11 +23,15 @@ app.on('before-quit', () => verification?.abort());
 const chooseTarget = (): Promise<string | undefined> =>
   chooseSavePath({ defaultPath: 'mcp.json', properties: ['showHiddenFiles', 'createDirectory'] });
 
-function planServers(target: Target, servers: string[]): Promise<PlannedEntry[]> {
+function planServers(
+  target: Target,
+  { servers, secretsAsVariables }: CallInput<'agents.plain'>,
+): Promise<PlannedEntry[]> {
   return planEntries(
     currentSession().workspace,
     target,
     servers.map((name) => ({ kind: 'server', name })),
+    { secrets: secretsAsVariables ? 'variables' : undefined },
   );
 }
 
@@ -44,6 +48,8 @@ export const handlers: Handlers<'agents'> = {
   },
 
   useFile: ({ agent, path }) => chooseUserFile(agentNamed(agent), path),
+
+  states: ({ agent }) => statesIn(currentSession().workspace, agent),
 
   review: async (choices) => (await reviewExport(currentSession().workspace, choices)).view,
 
@@ -88,19 +94,19 @@ export const handlers: Handlers<'agents'> = {
     return workspace.updateServer(server, { config: { ...workspace.server(server), startupTimeoutMs: ms } });
   },
 
-  async plain({ servers }) {
+  async plain(request) {
     const target = await blankTarget({ agent: 'json' });
-    const entries = await planServers(target, servers);
+    const entries = await planServers(target, request);
     return { text: (await standalone(target, entries)).text ?? '', entries };
   },
 
-  async savePlain({ servers }) {
+  async savePlain(request) {
     const file = await chooseTarget();
     if (!file) return undefined;
     const target = await openTarget({ agent: 'json', file });
     // The system's dialog has asked before it gave the name of a file that exists.
     const write = await writeExport(currentSession().workspace, target, {
-      entries: await planServers(target, servers),
+      entries: await planServers(target, request),
       replace: true,
     });
     return { path: shortPath(file), undo: write?.id };

@@ -1,23 +1,25 @@
 import { type ReactNode, useState } from 'react';
-import type { AgentSummary } from '../../../shared/agents/exchange.ts';
+import type { AgentSummary, SyncState } from '../../../shared/agents/exchange.ts';
 import { plural } from '../../../shared/format.ts';
 import { Badge } from '../../components/badge.tsx';
 import { Button } from '../../components/button.tsx';
 import { ScreenHeader } from '../../components/screen-header.tsx';
 import { Empty, Loading } from '../../components/states.tsx';
+import { useIpcQuery } from '../../ipc.ts';
 import { openDialog } from '../../navigation.ts';
 import { Group, Row } from '../sidebar/rows.tsx';
 import { AgentPane } from './agent-pane.tsx';
-import { UNTOUCHED, useReview, useSurvey } from './queries.ts';
+import { useSurvey } from './queries.ts';
 
 /** How the agent's user file stands to the workspace. */
 function Standing({ agent }: { agent: AgentSummary }): ReactNode {
-  const { data, isError } = useReview({ agent: agent.id, ...UNTOUCHED });
-  const count = (state: string): number => data?.entries.filter((entry) => entry.state === state).length ?? 0;
+  const { data: states = [], isError } = useIpcQuery('agents.states', { agent: agent.id }, { staleTime: 0 });
+  const count = (wanted: SyncState): number => states.filter((state) => state === wanted).length;
   if (isError) return <Badge tone="bad">Unreadable</Badge>;
   if (count('changed') > 0) return <Badge tone="warn">Changed there</Badge>;
-  if (data && count('synced') + count('outdated') > 0)
-    return data.changes > 0 ? <Badge tone="warn">{data.changes} to write</Badge> : <Badge tone="good">In sync</Badge>;
+  const toWrite = count('missing') + count('outdated');
+  if (count('synced') + count('outdated') > 0)
+    return toWrite > 0 ? <Badge tone="warn">{toWrite} to write</Badge> : <Badge tone="good">In sync</Badge>;
   return agent.servers > 0 && plural(agent.servers, 'server');
 }
 

@@ -10,6 +10,7 @@ export const UNTOUCHED = { ticks: {}, bridge: [], remove: [] };
 
 export function refreshAgents(): void {
   refresh('agents.survey');
+  refresh('agents.states');
   refresh('agents.review');
   refresh('agents.plain');
 }
@@ -21,8 +22,8 @@ export function useSurvey(): UseQueryResult<CallOutput<'agents.survey'>> {
   return useIpcQuery('agents.survey', undefined, { staleTime: 0 });
 }
 
-export function useReview(choices: Choices, enabled = true): UseQueryResult<CallOutput<'agents.review'>> {
-  return useIpcQuery('agents.review', choices, { staleTime: 0, placeholderData: keepPreviousData, enabled });
+export function useReview(choices: Choices): UseQueryResult<CallOutput<'agents.review'>> {
+  return useIpcQuery('agents.review', choices, { staleTime: 0, placeholderData: keepPreviousData });
 }
 
 /** Tells of a write, and offers to take it back. */

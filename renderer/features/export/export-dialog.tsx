@@ -17,17 +17,19 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
   const servers = all
     .filter(({ name, config }) => config && (ticks.get(name) ?? given?.includes(name) ?? !config.disabled))
     .map(({ name }) => name);
-  const { data, error, isFetching } = useIpcQuery(
-    'agents.plain',
-    { servers },
-    { staleTime: 0, placeholderData: keepPreviousData },
-  );
+  const [secretsAsVariables, setSecretsAsVariables] = useState(false);
+  const request = { servers, secretsAsVariables };
+  const { data, error, isFetching } = useIpcQuery('agents.plain', request, {
+    staleTime: 0,
+    placeholderData: keepPreviousData,
+  });
+  const plans = new Map(data?.entries.map((entry) => [entry.name, entry]));
   const copy = async (): Promise<void> => {
-    await invoke('app.copy', { text: (await invoke('agents.plain', { servers })).text });
+    await invoke('app.copy', { text: (await invoke('agents.plain', request)).text });
     toast('Copied.');
   };
   const save = async (): Promise<void> => {
-    const saved = await invoke('agents.savePlain', { servers });
+    const saved = await invoke('agents.savePlain', request);
     if (!saved) return;
     announceWrite(`Saved ${saved.path}.`, saved.undo);
     onClose();
@@ -41,6 +43,11 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
       <Button variant="ghost" className="mr-auto" onClick={showAgents}>
         Export to an agent instead…
       </Button>
+      {(secretsAsVariables || data?.entries.some(({ bridgedForSecret }) => bridgedForSecret)) && (
+        <Checkbox checked={secretsAsVariables} onChange={({ target }) => setSecretsAsVariables(target.checked)}>
+          Write secrets as variables, for sharing
+        </Checkbox>
+      )}
       <Button disabled={servers.length === 0} onClick={() => attempt(copy())}>
         Copy
       </Button>
@@ -58,7 +65,7 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
           className="flex w-72 shrink-0 flex-col gap-2 overflow-y-auto border-r p-4"
         >
           {all.map(({ name, problem }) => {
-            const planned = data?.entries.find((entry) => entry.name === name);
+            const planned = plans.get(name);
             return (
               <div key={name} className="flex flex-col">
                 <Checkbox

@@ -15,6 +15,7 @@ export const json: Agent = {
   timeouts: {
     startupTimeoutMs: { key: 'startupTimeoutMs', unit: 'ms' },
     idleTimeoutMs: { key: 'idleTimeoutMs', unit: 'ms' },
+    callTimeoutMs: { key: 'callTimeoutMs', unit: 'ms' },
   },
   variables: { spelling: '${NAME}', fields: EVERY_FIELD, unset: 'error', defaults: true },
   isNeutral: true,

@@ -70,3 +70,12 @@ test('a bundle is imported once, without being started, and then runs', async ()
   const { stdout } = await run('call', 'notes', 'launch');
   expect(JSON.parse(stdout)).toEqual(['canary', join(sandbox.home, 'here'), `${sandbox.home}/a b`]);
 });
+
+test('an imported bundle works in an agent, which then has nothing new to import', async () => {
+  writeFileSync(join(sandbox.home, 'notes.mcpb'), bundleOf());
+  await run('import', 'notes.mcpb', '--set', 'folders=here', '--set', 'licence=canary', '--write');
+  const exported = await run('export', 'claude-desktop', '--verify', '--out', 'agent.json');
+  expect(exported).toMatchObject({ code: 0, stderr: expect.stringContaining('notes: works') });
+  expect(sandbox.read('agent.json')).not.toContain('canary');
+  expect((await run('import', 'agent.json')).stdout).toContain('already here');
+});

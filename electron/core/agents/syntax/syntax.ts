@@ -1,7 +1,7 @@
 import type { Agent } from '../../../../shared/agents/agent.ts';
-import type { JsonPath } from '../../../../shared/json/value.ts';
+import type { JsonObject, JsonPath } from '../../../../shared/json/value.ts';
 
-/** Without a `value`, a removal. A list's index may be its length, which appends. */
+/** Without a `value`, a removal. */
 export interface Edit {
   path: JsonPath;
   value?: unknown;
@@ -12,6 +12,8 @@ export interface Syntax {
   parse(text: string): unknown;
   /** Applies edits to valid text, in order. No byte outside their own ranges changes. */
   edit(text: string, edits: Edit[]): string;
+  /** Adds many entries at once to the map or list at `root`, which has some already. */
+  append(text: string, root: string[], added: JsonObject | unknown[]): string;
 }
 
 export async function loadSyntax(name: Agent['syntax']): Promise<Syntax> {

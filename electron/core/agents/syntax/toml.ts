@@ -26,6 +26,7 @@ function match(pattern: RegExp, text: string, at: number): string {
 }
 
 function keyPath(key: string): string[] {
+  if (/^[\w. -]+$/.test(key)) return key.split('.').map((part) => part.trim());
   const path: string[] = [];
   for (let value: unknown = parseToml(`${key}=0`); isObject(value); value = Object.values(value)[0])
     path.push(Object.keys(value)[0] as string);
@@ -94,7 +95,7 @@ function remove(text: string, path: JsonPath): string {
 }
 
 /** They follow the root's other tables, if it has any. */
-function addTables(text: string, root: string, tables: JsonObject): string {
+function addTables(text: string, root: string, tables: object): string {
   const at = statementsOf(text).findLast(({ table }) => table[0] === root)?.end ?? text.length;
   const lines = Object.entries(tables)
     .map(([name, table]) => [`[${keyText([root, name])}]`, ...pairs(table as JsonObject), ''].join('\n'))
@@ -124,15 +125,21 @@ function parse(text: string): JsonObject {
   }
 }
 
+function oneInlineTable(root: JsonPath): PatchbayError {
+  const fix = `Give each a [${keyText(root)}.NAME] table first.`;
+  return new PatchbayError('config', `Its servers are one inline table. ${fix}`);
+}
+
+const isInline = (text: string, path: JsonPath): boolean =>
+  statementsOf(text).some((it) => it.value && isSame(it.path, path));
+
 /**
  * An edit of the root itself gives the first entries to one that has none. An inline table cannot be added to from
  * outside, so one that holds the edit's place is written again.
  */
 function apply(text: string, { path, value }: Edit): string {
-  if (path.length === 1) {
-    const isInline = statementsOf(text).some((it) => it.value && isSame(it.path, path));
-    return addTables(isInline ? remove(text, path) : text, path[0] as string, value as JsonObject);
-  }
+  if (path.length === 1)
+    return addTables(isInline(text, path) ? remove(text, path) : text, path[0] as string, value as JsonObject);
   const holder = statementsOf(text).find((it) => it.value && it.path.length < path.length && startsWith(path, it.path));
   if (!holder?.value) return value === undefined ? remove(text, path) : set(text, path, value);
   const { start, end } = holder.value;
@@ -142,12 +149,15 @@ function apply(text: string, { path, value }: Edit): string {
     const members = { ...(old as JsonObject), [key]: changed((old as JsonObject | undefined)?.[key], rest) };
     return Object.fromEntries(Object.entries(members).filter(([, member]) => member !== undefined));
   };
-  if (holder.path.length === 1)
-    throw new PatchbayError(
-      'config',
-      `Its servers are one inline table. Give each a [${keyText(holder.path)}.NAME] table first.`,
-    );
+  if (holder.path.length === 1) throw oneInlineTable(holder.path);
   return text.slice(0, start) + inline(changed(table, path.slice(holder.path.length))) + text.slice(end);
 }
 
-export const toml: Syntax = { parse, edit: (text, edits) => edits.reduce(apply, text) };
+export const toml: Syntax = {
+  parse,
+  edit: (text, edits) => edits.reduce(apply, text),
+  append(text, root, added) {
+    if (isInline(text, root)) throw oneInlineTable(root);
+    return addTables(text, root[0] as string, added);
+  },
+};

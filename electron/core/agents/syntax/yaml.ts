@@ -11,6 +11,8 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
+import { nest, splice } from '../../../../shared/config/jsonc-edit.ts';
+import { PatchbayError } from '../../../../shared/errors.ts';
 import { stringifyJson } from '../../../../shared/json/exact.ts';
 import type { JsonPath } from '../../../../shared/json/value.ts';
 import { insertLines, lineEnd, lineStart, newlineOf, syntaxError } from './lines.ts';
@@ -37,8 +39,6 @@ const STYLE = {
 } as const;
 
 const rangeOf = (node: unknown): [number, number, number] => (node as Node).range as [number, number, number];
-const splice = (text: string, start: number, end: number, insert = ''): string =>
-  text.slice(0, start) + insert + text.slice(end);
 
 function read(text: string): Document {
   // A BOM would count as a column of the first line.
@@ -78,12 +78,20 @@ function itemsOf(text: string, collection: Collection): Item[] {
   }));
 }
 
-const nest = (path: JsonPath, value: unknown): unknown =>
-  path.reduceRight((inner, key) => (typeof key === 'number' ? [inner] : { [key]: inner }), value);
 const columnOf = (text: string, offset: number): number => offset - lineStart(text, offset);
 const block = (value: unknown, column: number): string =>
   stringify(value, STYLE).replace(/^(?=[^\n])/gm, ' '.repeat(column));
-const flow = (path: JsonPath, value: unknown): string => stringifyJson(nest(path, value)).slice(1, -1);
+const flow = (members: unknown): string => stringifyJson(members).slice(1, -1);
+
+/** `added` is a map or a list, as `collection` is. */
+function addItems(text: string, collection: Collection, added: unknown): string {
+  const items = itemsOf(text, collection);
+  const [first, last] = [items[0], items.at(-1)];
+  if (first && last && !collection.flow)
+    return insertLines(text, lineEnd(text, last.end), block(added, columnOf(text, first.start)));
+  const at = last?.end ?? rangeOf(collection)[0] + 1;
+  return splice(text, at, at, (last ? ', ' : '') + flow(added));
+}
 
 function removeItem(text: string, collection: Collection, items: Item[], index: number): string {
   const [previous, item, next] = [items[index - 1], items[index] as Item, items[index + 1]];
@@ -111,15 +119,8 @@ function replaceValue(text: string, item: Item, path: JsonPath, value: unknown):
 function editCollection(text: string, collection: Collection, [key, ...rest]: JsonPath, value: unknown): string {
   const items = itemsOf(text, collection);
   const index = items.findIndex((item) => item.key === key);
-  const [first, last, item] = [items[0], items.at(-1), items[index]];
-  if (!item) {
-    if (value === undefined) return text;
-    const path = [key as Key, ...rest];
-    if (first && last && !collection.flow)
-      return insertLines(text, lineEnd(text, last.end), block(nest(path, value), columnOf(text, first.start)));
-    const at = last?.end ?? rangeOf(collection)[0] + 1;
-    return splice(text, at, at, (last ? ', ' : '') + flow(path, value));
-  }
+  const item = items[index];
+  if (!item) return value === undefined ? text : addItems(text, collection, nest([key as Key, ...rest], value));
   const { node } = item;
   if (rest.length > 0 && isCollection(node) && node.items.length > 0) {
     const emptiesBlock = value === undefined && rest.length === 1 && node.items.length === 1 && !node.flow;
@@ -131,7 +132,7 @@ function editCollection(text: string, collection: Collection, [key, ...rest]: Js
   }
   if (value === undefined) return rest.length > 0 ? text : removeItem(text, collection, items, index);
   return collection.flow
-    ? splice(text, item.start, item.end, flow([item.key, ...rest], value))
+    ? splice(text, item.start, item.end, flow(nest([item.key, ...rest], value)))
     : replaceValue(text, item, rest, value);
 }
 
@@ -140,6 +141,22 @@ function apply(text: string, { path, value }: Edit): string {
   return isCollection(contents)
     ? editCollection(text, contents, path, value)
     : insertLines(text, text.length, block(nest(path, value), 0));
+}
+
+/** Parsing is slow, so edits of an entry's keys, at `[root, entry, key]`, are made in that entry's own lines. */
+function edit(text: string, edits: Edit[]): string {
+  const keyEdits = edits.filter(({ path }) => path.length === 3);
+  const servers = keyEdits[0] && read(text).get(keyEdits[0].path[0]);
+  if (!isCollection(servers) || servers.flow) return edits.reduce(apply, text);
+  const edited = itemsOf(text, servers).reduceRight((whole, item) => {
+    const own = keyEdits.filter(({ path }) => path[1] === item.key);
+    if (own.length === 0) return whole;
+    const [start, end] = [lineStart(text, item.start), lineEnd(text, item.end)];
+    const key = isMap(servers) ? item.key : 0;
+    const inLines = own.map(({ path, value }) => ({ path: [key, ...path.slice(2)], value }));
+    return splice(whole, start, end, inLines.reduce(apply, text.slice(start, end)));
+  }, text);
+  return edits.filter(({ path }) => path.length !== 3).reduce(apply, edited);
 }
 
 /** A number that would be printed differently, such as `1.10` or `007`, stays as it was written. */
@@ -153,4 +170,12 @@ function parse(text: string): unknown {
   return document.toJS() ?? undefined;
 }
 
-export const yaml: Syntax = { parse, edit: (text, edits) => edits.reduce(apply, text) };
+export const yaml: Syntax = {
+  parse,
+  edit,
+  append(text, root, added) {
+    const collection = read(text).getIn(root);
+    if (isCollection(collection)) return addItems(text, collection, added);
+    throw new PatchbayError('config', 'Its servers come from an anchor. Copy the entry into it yourself.');
+  },
+};

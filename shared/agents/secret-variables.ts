@@ -1,0 +1,50 @@
+/** For a file that others use too: each secret becomes a variable, which whoever uses the file sets. */
+import { suggestSecretName } from '../config/secret-names.ts';
+import { isSecretName, replaceSecrets } from '../config/secrets.ts';
+import type { NamedServer, ServerConfig } from '../config/server-config.ts';
+import { mapTexts, referencesIn, type TextPath, textsOf } from '../config/variables.ts';
+
+/** The suffix keeps a secret called `user` from becoming a variable that every system sets. */
+function variableNamed(secret: string): string {
+  const name = secret
+    .toUpperCase()
+    .replace(/\W+/g, '_')
+    .replace(/^(?=\d)/, '_');
+  return isSecretName(name) ? name : `${name}_SECRET`;
+}
+
+/** By the server's name. Different secrets get different variables, and none that a server already refers to. */
+export function withSecretsAsVariables(servers: NamedServer[]): Map<string, ServerConfig> {
+  const references = servers.flatMap(({ config }) => textsOf(config)).flatMap(({ text }) => referencesIn(text));
+  const taken = new Set(references.flatMap(({ kind, name }) => (kind === 'variable' ? name : [])));
+  const given = new Map<string, string>();
+  const referenceFor = (secret: string, wanted: string): string => {
+    if (!given.has(secret)) {
+      let variable = wanted;
+      for (let number = 2; taken.has(variable); number++) variable = `${wanted}_${number}`;
+      taken.add(variable);
+      given.set(secret, `\${${variable}}`);
+    }
+    return given.get(secret) as string;
+  };
+  const convert = ({ name, config }: NamedServer): [string, ServerConfig] => {
+    // A secret that is a whole variable of the server keeps that name, which is the one in the server's manual.
+    const nameAt = ([field, key]: TextPath, text: string, otherwise: string): string =>
+      variableNamed(field === 'env' && config.type === 'stdio' && config.env[`${key}`] === text ? `${key}` : otherwise);
+    const withoutLiterals = replaceSecrets(config, ({ value, label, path }) =>
+      referenceFor(value, nameAt(path, value, suggestSecretName(name, label))),
+    );
+    const converted = mapTexts(withoutLiterals, (text, path) =>
+      text
+        .replace(/\$\{secret:([^{}]+)\}/g, (reference, secret: string) =>
+          referenceFor(reference, nameAt(path, reference, secret)),
+        )
+        // A variable whose default was a secret just loses that default.
+        .replace(/:-(\$\{\w+\})(?=\})/g, (fallback, inner: string) =>
+          [...given.values()].includes(inner) ? '' : fallback,
+        ),
+    );
+    return [name, converted];
+  };
+  return new Map(servers.map(convert));
+}
