@@ -1,6 +1,7 @@
 /** The open workspace and its connections. They belong to this process, so reloading the page keeps them. */
 import { existsSync } from 'node:fs';
 import { APPS_CAPABILITY } from '../../shared/apps/extension.ts';
+import { stringifyJson } from '../../shared/json/exact.ts';
 import { LIST_KINDS, type ListKind, type LogLevel } from '../../shared/mcp/types.ts';
 import { clientCapabilities } from '../core/client/questions.ts';
 import { Workspace } from '../core/config/workspace.ts';
@@ -102,7 +103,10 @@ export async function openWorkspace(path?: string): Promise<void> {
   const workspace = await Workspace.open(wanted);
   const previous = session;
   session = { workspace, pool: createPool(workspace), recorder, logLevels: new Map() };
-  workspace.on('change', (snapshot) => send('servers.workspaceChanged', snapshot));
+  workspace.on('change', (snapshot) => {
+    send('toolsets.changed', stringifyJson(snapshot.toolsets));
+    send('servers.workspaceChanged', snapshot);
+  });
   workspace.watch();
   const recent = recentWorkspaces();
   if (wanted !== last) savePreferences({ recent });

@@ -1,11 +1,14 @@
 import { z } from 'zod';
-import { call } from './define.ts';
+import { call, event } from './define.ts';
 
 const named = z.object({ name: z.string() });
 /** No `json` removes the setting. */
 const edit = z.object({ path: z.array(z.string()).min(1), json: z.string().optional() });
 
 export const toolsets = {
+  /** The file's `toolsets` as JSON. Sent as objects, a number such as `1.0` would lose its spelling. */
+  written: call(z.void()).returns<string>(),
+  changed: event<string>(),
   add: call(named).returns(),
   rename: call(named.extend({ next: z.string() })).returns(),
   /** Returns the name of the copy. */

@@ -55,6 +55,11 @@ test('a toolset is composed, edited and tried', async ({ sandbox, launch }) => {
   await expect(box('Hide from the agent')).toBeDisabled();
   await type('Default value', 'me');
   await expect(selected).toContainText('Write it as JSON');
+  await type('Default value', '1.0');
+  await expect.poll(() => sandbox.read(sandbox.config)).toContain('"default": 1.0');
+  await page.reload();
+  await page.getByRole('option', { name: 'read_file of files' }).click();
+  await expect(page.getByLabel('Default value')).toHaveValue('1.0');
   await type('Default value', '9007199254740993');
   await box('Hide from the agent').check();
   await expect.poll(() => sandbox.read(sandbox.config)).toMatch(/"default": 9007199254740993,\s+"hide": true/);

@@ -54,9 +54,10 @@ test('an edit that is taken back leaves no trace, whatever the tool is named', (
 
 test('thousands of ticks are written at once', () => {
   const allow = Array.from({ length: 5000 }, (_, index) => `tool_${index}`);
-  const edited = editToolset(TEXT, 's', [{ path: ['servers', 'a', 'allow'], value: allow }]);
+  const commented = TEXT.replace('["read_*"]', '[/* safe */ "read_*", "a://b" // last\n]');
+  const edited = editToolset(commented, 's', [{ path: ['servers', 'a', 'allow'], value: allow }]);
   expect(parseJsonc(edited)).toEqual({ toolsets: { s: { servers: { a: { allow } } } } });
-  expect(edited).toContain('// only reading');
+  expect(edited).toMatch(/\/\* safe \*\/\s+\/\/ last\n.*\/\/ only reading/s);
 });
 
 test('comments move with a toolset', () => {

@@ -1,6 +1,5 @@
 /** Changes to the toolsets in the text of an `mcp.json`. Comments stay, and move with their toolset. */
 import { readConfigDocument } from '../../../shared/config/config-document.ts';
-import { toStrict } from '../../../shared/config/jsonc.ts';
 import {
   insertMember,
   memberText,
@@ -16,7 +15,8 @@ import { editedToolset, type ToolsetEdit } from '../../../shared/toolsets/edits.
 import { isLegalNamespace } from '../../../shared/toolsets/names.ts';
 
 /** Patching reads the text again for each entry of a list that comes or goes. */
-const LONGEST_PATCHED_LIST = 50;
+const MOST_PATCHED_ENTRIES = 50;
+const STRING_OR_COMMENT = /"(?:[^"\\]|\\.)*"|(\/\/.*|\/\*[^]*?\*\/)/g;
 
 const namesIn = (text: string): string[] => Object.keys(readConfigDocument(text).toolsets);
 
@@ -68,7 +68,18 @@ export function removeToolset(text: string, name: string): { text: string; resto
   return { text: edited, restore };
 }
 
-/** Writes in one go each list that grows or shrinks by much, unless it has a comment to lose. */
+/** Replaces a list. Its comments move to the top of the new one. */
+function replaceList(text: string, path: JsonPath, list: unknown[]): string {
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  const parts = (memberText(text, path) as string).matchAll(STRING_OR_COMMENT);
+  const comments = Array.from(parts, ([, comment]) => comment ?? []).flat();
+  const replaced = setMember(text, path, list);
+  if (comments.length === 0) return replaced;
+  const rest = (memberText(replaced, path) as string).slice(1);
+  return setMember(replaced, path, new RawJson(`[ ${comments.join(newline)}${newline}${rest.replace(/^\r?\n/, '')}`));
+}
+
+/** Writes in one go each list of names in which much has changed. */
 function withLongLists(text: string, path: JsonPath, before: unknown, after: unknown): string {
   if (isObject(before) && isObject(after)) {
     return Object.keys(after).reduce(
@@ -77,9 +88,11 @@ function withLongLists(text: string, path: JsonPath, before: unknown, after: unk
     );
   }
   if (!Array.isArray(before) || !Array.isArray(after)) return text;
-  if (Math.abs(after.length - before.length) <= LONGEST_PATCHED_LIST) return text;
-  const written = memberText(text, path) as string;
-  return toStrict(written) === written ? setMember(text, path, after) : text;
+  const old = new Set(before);
+  const kept = after.filter((entry) => old.has(entry)).length;
+  const isOfNames = after.every((entry) => typeof entry === 'string');
+  const changed = before.length + after.length - 2 * kept;
+  return isOfNames && changed > MOST_PATCHED_ENTRIES ? replaceList(text, path, after) : text;
 }
 
 /** Refuses edits that would make the toolset invalid. */

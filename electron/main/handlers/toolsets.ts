@@ -1,6 +1,5 @@
 import type { Handlers } from '../../../shared/ipc/contract.ts';
-import { parseVerbatim } from '../../../shared/json/exact.ts';
-import { previewToolset } from '../../core/toolsets/preview.ts';
+import { parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
 import {
   addToolset,
   duplicateToolset,
@@ -14,6 +13,7 @@ const change = (edit: (text: string) => string): Promise<void> => currentSession
 const undos: (() => Promise<void>)[] = [];
 
 export const handlers: Handlers<'toolsets'> = {
+  written: () => stringifyJson(currentSession().workspace.snapshot.toolsets),
   add: ({ name }) => change((text) => addToolset(text, name)),
   rename: ({ name, next }) => change((text) => renameToolset(text, name, next)),
 
@@ -44,5 +44,8 @@ export const handlers: Handlers<'toolsets'> = {
     return change((text) => editToolset(text, name, parsed));
   },
 
-  preview: async ({ name, connected }) => JSON.stringify(await previewToolset(currentSession().pool, name, connected)),
+  async preview({ name, connected }) {
+    const { previewToolset } = await import('../../core/toolsets/preview.ts');
+    return JSON.stringify(await previewToolset(currentSession().pool, name, connected));
+  },
 };

@@ -56,19 +56,16 @@ export function Editor({ name, toolset }: { name: string; toolset: Toolset }): R
           onFocus={setChosen}
         />
       </ResizablePane>
-      <section aria-label="Selected" className="min-w-0 flex-1 overflow-auto p-3">
+      <section
+        key={`${server}\n${kind}\n${item?.id}`}
+        aria-label="Selected"
+        className="min-w-0 flex-1 overflow-auto p-3"
+      >
         <div className="flex max-w-2xl flex-col gap-3">
           {item && kind === 'tools' ? (
-            <ToolPane
-              key={`${server}\n${item.id}`}
-              name={name}
-              toolset={toolset}
-              server={server}
-              id={item.id}
-              served={preview?.tools ?? []}
-            />
+            <ToolPane name={name} toolset={toolset} server={server} id={item.id} served={preview?.tools ?? []} />
           ) : (
-            <ServerPane key={`${server}\n${kind}`} name={name} toolset={toolset} kind={kind} offer={offer} />
+            <ServerPane name={name} toolset={toolset} kind={kind} offer={offer} />
           )}
         </div>
       </section>

@@ -2,13 +2,13 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { create } from 'zustand';
-import type { WorkspaceSnapshot } from '../../../shared/config/workspace-snapshot.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import { stringifyJson } from '../../../shared/json/exact.ts';
+import { parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
 import { editedToolset, type ToolsetEdit } from '../../../shared/toolsets/edits.ts';
 import type { ToolsetPreview } from '../../../shared/toolsets/preview.ts';
 import type { Toolset } from '../../../shared/toolsets/toolset.ts';
-import { invoke, listen, queryClient, refresh } from '../../ipc.ts';
+import { invoke, listen, queryClient, refresh, useIpcQuery } from '../../ipc.ts';
 import { type Server, useServers, useWorkspace } from '../server/queries.ts';
 
 /** Edits on their way to the file, which the screen shows at once. */
@@ -17,12 +17,17 @@ const useUnsaved = create<{ batches: { name: string; edits: ToolsetEdit[] }[] }>
 const unsavedOf = (name: string, { batches } = useUnsaved.getState()): ToolsetEdit[] =>
   batches.flatMap((batch) => (batch.name === name ? batch.edits : []));
 
-listen('servers.workspaceChanged', () => refresh('toolsets.preview'));
+const WRITTEN = ['toolsets.written', undefined];
+
+listen('toolsets.changed', (json) => {
+  queryClient.setQueryData(WRITTEN, json);
+  refresh('toolsets.preview');
+});
 listen('servers.listChanged', () => refresh('toolsets.preview'));
 
 /** Rejects, and changes nothing, if the toolset would be invalid. */
 export async function saveEdits(name: string, ...edits: ToolsetEdit[]): Promise<void> {
-  const { toolsets = {} } = queryClient.getQueryData<WorkspaceSnapshot>(['servers.workspace', undefined]) ?? {};
+  const toolsets = parseVerbatim(queryClient.getQueryData<string>(WRITTEN) ?? '{}') as JsonObject;
   editedToolset(toolsets, name, [...unsavedOf(name), ...edits]);
   const batch = { name, edits };
   useUnsaved.setState(({ batches }) => ({ batches: [...batches, batch] }));
@@ -39,16 +44,18 @@ export function useToolsetNames(): string[] {
   return useMemo(() => Object.keys(toolsets ?? {}), [toolsets]);
 }
 
+/** Neither of the two while it loads. */
 export function useToolset(name: string): { toolset?: Toolset; problem?: string } {
-  const toolsets = useWorkspace()?.toolsets;
+  const json = useIpcQuery('toolsets.written', undefined).data;
   const unsaved = useUnsaved();
   return useMemo(() => {
+    if (json === undefined) return {};
     try {
-      return { toolset: editedToolset(toolsets ?? {}, name, unsavedOf(name, unsaved)) };
+      return { toolset: editedToolset(parseVerbatim(json) as JsonObject, name, unsavedOf(name, unsaved)) };
     } catch (error) {
       return { problem: messageOf(error) };
     }
-  }, [toolsets, name, unsaved]);
+  }, [json, name, unsaved]);
 }
 
 /** The toolset's servers that can be connected. */

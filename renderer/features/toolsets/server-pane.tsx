@@ -56,7 +56,7 @@ function Rules({ name, toolset, kind, offer }: ServerPaneProps): ReactNode {
       <div className="grid grid-cols-2 gap-3">
         <TextSetting
           label={`Allow ${kind} like`}
-          placeholder={kind === 'resources' ? 'file:///docs/*' : 'read_*'}
+          placeholder={kind === 'resources' ? 'e.g. file:///a/*' : 'e.g. read_*'}
           hint="One pattern a line."
           multiline
           code
@@ -65,7 +65,7 @@ function Rules({ name, toolset, kind, offer }: ServerPaneProps): ReactNode {
         />
         <TextSetting
           label={`Deny ${kind} like`}
-          placeholder={kind === 'resources' ? '*.env' : 'delete_*'}
+          placeholder={kind === 'resources' ? 'e.g. *.env' : 'e.g. delete_*'}
           hint="These win."
           multiline
           code

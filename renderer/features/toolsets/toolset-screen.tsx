@@ -74,6 +74,7 @@ export function ToolsetScreen({ name }: { name: string }): ReactNode {
   const { toolset, problem } = useToolset(name);
   const members = useMembers(toolset);
   const state = useServerState(toolsetReference(name));
+  if (!toolset && !problem) return <Loading />;
   const connected = members.filter((server) => server.state.status === 'connected');
   const needsServing = tab !== 'edit' && tab !== 'settings' && ['disconnected', 'failed'].includes(state.status);
   const tabs: Choice<ToolsetTab>[] = [
