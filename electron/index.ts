@@ -2,7 +2,13 @@
 export { type ErrorCode, type Failure, PatchbayError } from '../shared/errors.ts';
 export { parseJson, stringifyJson } from '../shared/json/exact.ts';
 export { type JsonObject, RawJson } from '../shared/json/value.ts';
-export type { ConnectionEvidence, ConnectionInfo, PingResult, TransportInfo } from '../shared/mcp/connection.ts';
+export type {
+  ConnectionEvidence,
+  ConnectionInfo,
+  PingResult,
+  SignOutOutcome,
+  TransportInfo,
+} from '../shared/mcp/connection.ts';
 export type {
   CallToolResult,
   ContentBlock,
@@ -21,7 +27,7 @@ export type {
 } from '../shared/mcp/types.ts';
 export type { ArgumentEdit } from '../shared/toolsets/arguments.ts';
 export { MCPClient, MCPServerConfig, type ServerSource } from './core/client/mcp-client.ts';
-export type { ClientOptions, RequestOptions } from './core/client/options.ts';
+export type { ClientOptions, RequestOptions, SignInPrompt } from './core/client/options.ts';
 export { wireTextOf } from './core/client/wire-text.ts';
 export { type AggregateOptions, AggregateProvider } from './core/providers/aggregate-provider.ts';
 export type { CallContext } from './core/providers/call-context.ts';

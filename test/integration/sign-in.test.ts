@@ -62,6 +62,15 @@ test.each([
   expect(server.grants).toEqual(['authorization_code', 'refresh_token']);
 });
 
+test('a program signs in and out on its client', async () => {
+  const { client } = clientOf((await protectedServer()).server.url);
+  await client.signIn({ openUrl: agree });
+  expect(textOf(await client.callTool('echo', { message: 'hi' }))).toContain('hi');
+  expect(await client.signOut()).toMatchObject({ wasSignedIn: true });
+  expect((await failureOf(client.connect())).data).toMatchObject({ stage: 'authorize' });
+  await expect(clientOf(['local']).client.signOut()).rejects.toThrow('Only a server with a "url"');
+});
+
 test('the callback waits for the right state, and is closed afterwards', async () => {
   const { config } = await protectedServer();
   let callback = '';

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
-import { toFailure } from '../../../shared/errors.ts';
+import type { RemoteServerConfig } from '../../../shared/config/server-config.ts';
+import { PatchbayError, toFailure } from '../../../shared/errors.ts';
 import type { JsonObject, RawJson } from '../../../shared/json/value.ts';
-import type { ConnectionInfo, PingResult, TransportInfo } from '../../../shared/mcp/connection.ts';
+import type { ConnectionInfo, PingResult, SignOutOutcome, TransportInfo } from '../../../shared/mcp/connection.ts';
 import type {
   CallToolResult,
   CompleteParams,
@@ -21,9 +22,9 @@ import { RPC_ERROR } from '../../../shared/mcp/types.ts';
 import { MCPResourceTool } from '../providers/mcp-resource-tool.ts';
 import { MCPTool } from '../providers/mcp-tool.ts';
 import { rpcErrorOf } from './failure.ts';
-import type { ClientEvents, ClientOptions, RequestOptions } from './options.ts';
+import type { ClientEvents, ClientOptions, RequestOptions, SignInPrompt } from './options.ts';
 import { SessionKeeper } from './session-keeper.ts';
-import { publicUrl, type ServerSource, settingsOf, targetOf } from './source.ts';
+import { publicUrl, type ServerSource, settingsOf, type Target, targetOf } from './source.ts';
 
 export { MCPServerConfig, type ServerSource } from './source.ts';
 
@@ -33,10 +34,12 @@ export { MCPServerConfig, type ServerSource } from './source.ts';
  */
 export class MCPClient implements AsyncDisposable {
   readonly #events = new EventEmitter().setMaxListeners(0);
+  readonly #target: Target;
   readonly #keeper: SessionKeeper;
 
   constructor(source: ServerSource, options: ClientOptions = {}) {
     const target = targetOf(source, options);
+    this.#target = target;
     this.#keeper = new SessionKeeper(target, settingsOf(target, options), (name, ...args) => {
       this.#events.emit(name, ...args);
     });
@@ -69,6 +72,19 @@ export class MCPClient implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  /** Signs in to a remote server with OAuth. The tokens are stored, and shared with the app and the command. */
+  async signIn(prompt: SignInPrompt): Promise<void> {
+    const { signIn } = await import('./oauth/sign-in.ts');
+    await signIn(this.#remoteConfig(), prompt);
+  }
+
+  /** Closes the connection while the token can still end its session, then deletes and revokes the tokens. */
+  async signOut(): Promise<SignOutOutcome> {
+    const config = this.#remoteConfig();
+    await this.close();
+    return (await import('./oauth/sign-in.ts')).signOut(config);
   }
 
   /** Never connects, and is safe to log. */
@@ -172,6 +188,11 @@ export class MCPClient implements AsyncDisposable {
     // The server's own spellings: where case matters to it, another spelling is another resource.
     const readable = allowlist && resources.map(({ uri }) => uri);
     return resources.map((resource) => new MCPResourceTool(this, resource, readable));
+  }
+
+  #remoteConfig(): RemoteServerConfig {
+    if (this.#target.type === 'http' || this.#target.type === 'sse') return this.#target;
+    throw new PatchbayError('usage', 'Only a server with a "url" has a sign-in.');
   }
 }
 

@@ -71,6 +71,12 @@ export interface RequestOptions {
   onTask?: (task: Task) => void;
 }
 
+export interface SignInPrompt {
+  /** Shows the authorization page to the user. The URL is always http(s). */
+  openUrl: (url: string) => void | Promise<void>;
+  signal?: AbortSignal;
+}
+
 export interface ClientEvents {
   /** The connection ended; with an error unless `close()` ended it. */
   close: [error?: PatchbayError];

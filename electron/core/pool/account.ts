@@ -2,8 +2,9 @@ import type { RemoteServerConfig } from '../../../shared/config/server-config.ts
 import { PatchbayError } from '../../../shared/errors.ts';
 import type { SignInStatus, SignOutOutcome } from '../../../shared/mcp/connection.ts';
 import type { Observers } from '../client/oauth/authority.ts';
-import { type SignInOptions, signIn, signOut } from '../client/oauth/sign-in.ts';
+import { signIn, signOut } from '../client/oauth/sign-in.ts';
 import { signInStatus } from '../client/oauth/sign-in-store.ts';
+import type { SignInPrompt } from '../client/options.ts';
 import { MASK } from '../traffic/redactor.ts';
 import type { Pool } from './pool.ts';
 import { safeError } from './safe-reports.ts';
@@ -19,7 +20,7 @@ export class Account {
     return this.#with(signInStatus);
   }
 
-  signIn(options: Pick<SignInOptions, 'openUrl' | 'signal'>): Promise<void> {
+  signIn(options: SignInPrompt): Promise<void> {
     return this.#with((config) => signIn(config, { ...options, ...this.#observers() }));
   }
 

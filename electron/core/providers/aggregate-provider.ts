@@ -1,8 +1,8 @@
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
-import type { ListKind } from '../../../shared/mcp/types.ts';
+import { LIST_NOUNS, type ListKind } from '../../../shared/mcp/types.ts';
 import { within } from '../client/deadline.ts';
 import { Member } from './aggregate-member.ts';
-import { type Components, keyOf, NOUNS, type Problem, type Teardown } from './components.ts';
+import { type Components, keyOf, type Problem, type Teardown } from './components.ts';
 import { Provider } from './provider.ts';
 import type { Found } from './transform.ts';
 import { Namespace } from './transforms/namespace.ts';
@@ -48,6 +48,12 @@ export class AggregateProvider extends Provider {
   }
 
   addProvider(provider: Provider, namespace?: string): this {
+    if (!(provider instanceof Provider)) {
+      throw new PatchbayError(
+        'usage',
+        'That is no Provider. For a client or another server, use new ProxyProvider(…).',
+      );
+    }
     const added = namespace ? provider.wrapTransform(new Namespace(namespace)) : provider;
     const member = new Member(added, this.#deadlineMs, (problem) => this.report(problem));
     this.#members.push(member);
@@ -139,12 +145,12 @@ export class AggregateProvider extends Provider {
 
     const claimant = this.#members[first('visible')] ?? this.#members[first('hidden')];
     if (claimant || failures.length === 0) return claimant;
-    throw new PatchbayError('connect', `The ${NOUNS[kind]} "${key}" is not available. ${failures.join(' ')}`);
+    throw new PatchbayError('connect', `The ${LIST_NOUNS[kind]} "${key}" is not available. ${failures.join(' ')}`);
   }
 
   #reportCollision(kind: ListKind, key: string, owner: Member, loser: Member): void {
     const [winner, other] = [owner.provider.name, loser.provider.name];
-    const message = `Both ${winner} and ${other} offer the ${NOUNS[kind]} "${key}". That of ${winner} is served; give one of them a namespace.`;
+    const message = `Both ${winner} and ${other} offer the ${LIST_NOUNS[kind]} "${key}". That of ${winner} is served; give one of them a namespace.`;
     this.report({ code: 'collision', key, message });
   }
 }

@@ -68,13 +68,6 @@ export interface Problem {
   key?: string;
 }
 
-export const NOUNS: Record<ListKind, string> = {
-  tools: 'tool',
-  resources: 'resource',
-  resourceTemplates: 'resource template',
-  prompts: 'prompt',
-};
-
 /** The name, URI or URI template by which clients ask for a component. */
 export function keyOf(kind: ListKind, { definition }: AnyComponent): string {
   if (kind === 'resources') return definition.uri as string;

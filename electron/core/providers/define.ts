@@ -2,6 +2,7 @@
 import { PatchbayError } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import type { CallToolResult, JsonSchema, Prompt, Tool } from '../../../shared/mcp/types.ts';
+import { checkKeys } from '../known-keys.ts';
 import type { CallContext } from './call-context.ts';
 import type { PromptComponent, ResourceComponent, Teardown, TemplateComponent, ToolComponent } from './components.ts';
 import {
@@ -59,11 +60,25 @@ export interface PromptSpec<Input extends Schema | undefined = undefined> extend
 
 const MAX_COMPLETIONS = 100;
 
-function common(spec: CommonSpec, handler: { name: string }, fallback?: string) {
+const COMMON_KEYS = ['name', 'title', 'description', 'version', 'tags', 'meta'] as const;
+const RESOURCE_KEYS = ['read', 'uri', 'mimeType', 'complete', 'watch'] as const;
+
+/** Checks a spec, and gives what all components have. The first of `ownKeys` holds the handler. */
+function common<Spec extends CommonSpec>(
+  noun: string,
+  spec: Spec,
+  ownKeys: readonly [keyof Spec & string, ...(keyof Spec & string)[]],
+  fallback?: string,
+) {
+  checkKeys(`A ${noun}`, spec, [...ownKeys, ...COMMON_KEYS]);
+  const handler = spec[ownKeys[0]];
+  if (typeof handler !== 'function') {
+    throw new PatchbayError('usage', `A ${noun} needs a function as "${ownKeys[0]}": { name, ${ownKeys[0]} }.`);
+  }
   const { title, description, version, tags, meta } = spec;
   // An anonymous function takes the name of the property that holds it.
   const name = spec.name ?? (/^(run|read|render|)$/.test(handler.name) ? fallback : handler.name);
-  if (!name) throw new PatchbayError('usage', 'Give the component a "name", or a named function.');
+  if (!name) throw new PatchbayError('usage', `Give the ${noun} a "name", or a named function.`);
   if (version?.includes('@')) throw new PatchbayError('usage', `The version of "${name}" cannot contain "@".`);
   return { described: { name, title, description, _meta: meta }, marks: { version, tags } };
 }
@@ -81,7 +96,7 @@ function completer(completers: Completers = {}): PromptComponent['complete'] {
 }
 
 export function defineTool<Input extends Schema | undefined = undefined>(spec: ToolSpec<Input>): ToolComponent {
-  const { described, marks } = common(spec, spec.run);
+  const { described, marks } = common('tool', spec, ['run', 'input', 'output', 'annotations', 'task']);
   const { name } = described;
   const inputSchema = { type: 'object', ...(spec.input ? toJsonSchema(spec.input, 'input') : { properties: {} }) };
   if (inputSchema.type !== 'object') throw new PatchbayError('usage', `The input of "${name}" must be an object.`);
@@ -123,13 +138,13 @@ function readable(spec: ResourceSpec, template: string): Pick<ResourceComponent,
 }
 
 export function defineResource(spec: ResourceSpec): ResourceComponent {
-  const { described, marks } = common(spec, spec.read, spec.uri);
+  const { described, marks } = common('resource', spec, RESOURCE_KEYS, spec.uri);
   const uri = spec.uri ?? `resource://${encodeURIComponent(described.name)}`;
   return { ...marks, definition: { ...described, uri, mimeType: spec.mimeType }, ...readable(spec, uri) };
 }
 
 export function defineResourceTemplate(spec: ResourceSpec & { uri: string }): TemplateComponent {
-  const { described, marks } = common(spec, spec.read, spec.uri);
+  const { described, marks } = common('resource', spec, RESOURCE_KEYS, spec.uri);
   return {
     ...marks,
     definition: { ...described, uriTemplate: spec.uri, mimeType: spec.mimeType },
@@ -147,7 +162,7 @@ function promptArguments({ properties, required }: JsonSchema): Prompt['argument
 }
 
 export function definePrompt<Input extends Schema | undefined = undefined>(spec: PromptSpec<Input>): PromptComponent {
-  const { described, marks } = common(spec, spec.render);
+  const { described, marks } = common('prompt', spec, ['render', 'input', 'complete']);
   return {
     ...marks,
     definition: { ...described, arguments: spec.input && promptArguments(toJsonSchema(spec.input, 'input')) },

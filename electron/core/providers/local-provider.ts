@@ -1,6 +1,6 @@
 import { PatchbayError } from '../../../shared/errors.ts';
-import type { ListKind } from '../../../shared/mcp/types.ts';
-import { type Components, keyOf, NOUNS } from './components.ts';
+import { LIST_NOUNS, type ListKind } from '../../../shared/mcp/types.ts';
+import { type Components, keyOf } from './components.ts';
 import {
   definePrompt,
   defineResource,
@@ -19,10 +19,23 @@ export interface LocalOptions {
   onDuplicate?: 'error' | 'warn' | 'replace' | 'ignore';
 }
 
-/** A bare named function stands for a spec that has nothing else. */
-export type ToolSource<Input extends Schema | undefined> = ToolSpec<Input> | ToolSpec['run'];
-export type ResourceSource = ResourceSpec | ResourceSpec['read'];
-export type PromptSource<Input extends Schema | undefined> = PromptSpec<Input> | PromptSpec['render'];
+/** A spec; or a bare handler, and what jianmu.mcp takes after it. */
+export type ToolSource<Input extends Schema | undefined> = [
+  tool: ToolSpec<Input> | ToolSpec['run'],
+  name?: string,
+  description?: string,
+];
+export type ResourceSource = [
+  resource: ResourceSpec | ResourceSpec['read'],
+  uri?: string,
+  name?: string,
+  description?: string,
+];
+export type PromptSource<Input extends Schema | undefined> = [
+  prompt: PromptSpec<Input> | PromptSpec['render'],
+  name?: string,
+  description?: string,
+];
 
 interface Shelf<Item> {
   versions: Map<string, Item[]>;
@@ -45,24 +58,32 @@ export class LocalProvider extends Provider {
     this.#onDuplicate = onDuplicate;
   }
 
-  addTool<Input extends Schema | undefined = undefined>(tool: ToolSource<Input>): this {
-    return this.add('tools', typeof tool === 'function' ? defineTool({ run: tool }) : defineTool(tool));
+  addTool<Input extends Schema | undefined = undefined>(...[tool, name, description]: ToolSource<Input>): this {
+    const labels = { name, description };
+    return this.add(
+      'tools',
+      typeof tool === 'object' ? defineTool({ ...labels, ...tool }) : defineTool({ ...labels, run: tool }),
+    );
   }
 
-  addResource(resource: ResourceSource): this {
-    const spec = typeof resource === 'function' ? { read: resource } : resource;
+  addResource(...[resource, uri, name, description]: ResourceSource): this {
+    const spec = { uri, name, description, ...(typeof resource === 'object' ? resource : { read: resource }) };
     return spec.uri?.includes('{')
       ? this.add('resourceTemplates', defineResourceTemplate({ ...spec, uri: spec.uri }))
       : this.add('resources', defineResource(spec));
   }
 
-  addPrompt<Input extends Schema | undefined = undefined>(prompt: PromptSource<Input>): this {
-    return this.add('prompts', typeof prompt === 'function' ? definePrompt({ render: prompt }) : definePrompt(prompt));
+  addPrompt<Input extends Schema | undefined = undefined>(...[prompt, name, description]: PromptSource<Input>): this {
+    const labels = { name, description };
+    return this.add(
+      'prompts',
+      typeof prompt === 'object' ? definePrompt({ ...labels, ...prompt }) : definePrompt({ ...labels, render: prompt }),
+    );
   }
 
   add<Kind extends ListKind>(kind: Kind, component: Components[Kind]): this {
     const key = keyOf(kind, component);
-    const label = `The ${NOUNS[kind]} "${key}"`;
+    const label = `The ${LIST_NOUNS[kind]} "${key}"`;
     const present = this.#shelves[kind].versions.get(key) ?? [];
     if (present.some(({ version }) => (version === undefined) !== (component.version === undefined))) {
       throw new PatchbayError('conflict', `${label} cannot be both versioned and unversioned.`);

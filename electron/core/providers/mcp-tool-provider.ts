@@ -60,6 +60,8 @@ export class MCPToolProvider implements AsyncDisposable {
     const pool = await (this.#pool ??= this.#openPool());
     await pool.workspace.reload();
     pool.workspace.assertReadable();
+    if (!pool.workspace.snapshot.exists)
+      process.stderr.write(`No MCP servers: ${pool.workspace.path} does not exist.\n`);
     const servers = pool.workspace.snapshot.servers.filter(({ config }) => !config?.disabled).map(({ name }) => name);
     this.#servers.clear();
     for (const server of servers) this.#servers.set(server, []);

@@ -1,24 +1,11 @@
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import type { CallToolResult, JsonSchema, Tool } from '../../../shared/mcp/types.ts';
+import { mapSubschemas } from '../../../shared/schema/subschemas.ts';
 import type { RequestOptions } from '../client/options.ts';
 
 interface ToolCaller {
   callTool(name: string, args?: JsonObject, options?: RequestOptions): Promise<CallToolResult>;
 }
-
-const METADATA = new Set(['$schema', '$comment']);
-const SCHEMA_MAPS = new Set([
-  'properties',
-  'patternProperties',
-  'dependentSchemas',
-  'dependencies',
-  '$defs',
-  'definitions',
-]);
-const SUBSCHEMAS = new Set(
-  `items prefixItems additionalItems unevaluatedItems contains additionalProperties unevaluatedProperties propertyNames
-  allOf anyOf oneOf not if then else contentSchema`.split(/\s+/),
-);
 
 /** A server's tool in the shape that agent runtimes want: a name, a description, two schemas and `run`. */
 export class MCPTool {
@@ -38,8 +25,8 @@ export class MCPTool {
     this.#client = client;
     this.name = name;
     this.description = definition.description || name;
-    this.inputSchema = cleanSchema(definition.inputSchema ?? { type: 'object' }) as JsonSchema;
-    this.outputSchema = cleanSchema(definition.outputSchema ?? { type: 'string' }) as JsonSchema;
+    this.inputSchema = isObject(definition.inputSchema) ? cleanSchema(definition.inputSchema) : { type: 'object' };
+    this.outputSchema = isObject(definition.outputSchema) ? cleanSchema(definition.outputSchema) : { type: 'string' };
   }
 
   getDescription(): string {
@@ -77,15 +64,6 @@ function valueOf(result: CallToolResult): unknown {
 }
 
 /** A copy without metadata. Only schema positions are cleaned: a property may well be named `$schema`. */
-function cleanSchema(schema: unknown): unknown {
-  if (Array.isArray(schema)) return schema.map(cleanSchema);
-  if (!isObject(schema)) return schema;
-  const kept = Object.entries(schema).filter(([keyword]) => !METADATA.has(keyword));
-  return Object.fromEntries(kept.map(([keyword, value]) => [keyword, cleanKeyword(keyword, value)]));
-}
-
-function cleanKeyword(keyword: string, value: unknown): unknown {
-  if (SUBSCHEMAS.has(keyword)) return cleanSchema(value);
-  if (!SCHEMA_MAPS.has(keyword) || !isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, cleanSchema(member)]));
+function cleanSchema({ $schema: _dialect, $comment: _comment, ...schema }: JsonSchema): JsonSchema {
+  return mapSubschemas(schema, cleanSchema);
 }

@@ -22,6 +22,7 @@ import {
 } from './components.ts';
 import { lookUp } from './lookup.ts';
 import { invalidParams } from './rpc-error.ts';
+import { checkedTeardown, checkOverrides } from './subclass-checks.ts';
 import { type Found, type Listed, methodsOf, type Next, type Transform, type TransformMethods } from './transform.ts';
 import { Visibility, type VisibilityRule } from './transforms/visibility.ts';
 import { VersionSpec } from './version.ts';
@@ -59,6 +60,7 @@ export class Provider extends EventEmitter<ProviderEvents> {
     super();
     this.name = name ?? new.target.name;
     this.setMaxListeners(0);
+    checkOverrides(this, Provider.prototype);
   }
 
   listTools(): Promise<ToolComponent[]> {
@@ -183,8 +185,9 @@ export class Provider extends EventEmitter<ProviderEvents> {
 
   /** With `only`, everything else of the rule's kinds is hidden first. */
   enable({ only, ...rule }: VisibilityRule & { only?: boolean }): this {
+    const shown = new Visibility(true, rule);
     if (only) this.disable(rule.kinds ? { kinds: rule.kinds } : { matchAll: true });
-    this.addTransform(new Visibility(true, rule));
+    this.addTransform(shown);
     return this;
   }
 
@@ -195,7 +198,10 @@ export class Provider extends EventEmitter<ProviderEvents> {
 
   /** Enters the lifespan. Entries are counted: the last one to leave tears down. */
   async start(): Promise<() => Promise<void>> {
-    const running = (this.#running ??= { users: 0, teardown: this.#stopped.then(() => this.lifespan()) });
+    const running = (this.#running ??= {
+      users: 0,
+      teardown: this.#stopped.then(() => this.lifespan()).then(checkedTeardown),
+    });
     running.users++;
     const teardown = await running.teardown.catch((error: unknown) => {
       if (this.#running === running) this.#running = undefined;

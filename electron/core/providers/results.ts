@@ -21,7 +21,8 @@ export function toToolResult(value: unknown): CallToolResult {
   if (value === undefined) return { content: [] };
   if (isToolResult(value)) return value;
   const content = [{ type: 'text', text: asText(value) }];
-  return isObject(value) ? { content, structuredContent: value } : { content };
+  // What has a `toJSON`, such as a date, need not be an object on the wire.
+  return isObject(value) && typeof value.toJSON !== 'function' ? { content, structuredContent: value } : { content };
 }
 
 export function toResourceResult(value: unknown, uri: string, mimeType?: string): ReadResourceResult {

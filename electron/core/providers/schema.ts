@@ -1,5 +1,6 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import type { JsonObject } from '../../../shared/json/value.ts';
+import { PatchbayError } from '../../../shared/errors.ts';
+import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import type { JsonSchema } from '../../../shared/mcp/types.ts';
 
 /** A Standard Schema that can describe itself as JSON Schema (zod, ArkType, Valibot), or plain JSON Schema. */
@@ -17,7 +18,14 @@ function isStandard(schema: Schema): schema is StandardSchemaV1 & StandardJSONSc
 }
 
 export function toJsonSchema(schema: Schema, side: 'input' | 'output'): JsonSchema {
-  if (!isStandard(schema)) return schema;
+  if (!isStandard(schema)) {
+    if (!Object.values(schema).some((value) => isObject(value) && isStandard(value))) return schema;
+    throw new PatchbayError('usage', `"${side}" takes one schema. Wrap its fields, as in z.object(…).`);
+  }
+  if (!schema['~standard'].jsonSchema) {
+    const fix = 'Use one that can, such as zod 4.2 or later, or plain JSON Schema.';
+    throw new PatchbayError('usage', `The "${side}" schema cannot describe itself as JSON Schema. ${fix}`);
+  }
   // It names the dialect that MCP assumes anyway, and some clients and model APIs refuse it.
   const { $schema: _dialect, ...converted } = schema['~standard'].jsonSchema[side]({ target: 'draft-2020-12' });
   return converted;

@@ -1,11 +1,13 @@
+import { PatchbayError } from '../../../shared/errors.ts';
 import type { ListKind } from '../../../shared/mcp/types.ts';
-import type {
-  Components,
-  Problem,
-  PromptComponent,
-  ResourceComponent,
-  TemplateComponent,
-  ToolComponent,
+import {
+  type Components,
+  keyOf,
+  type Problem,
+  type PromptComponent,
+  type ResourceComponent,
+  type TemplateComponent,
+  type ToolComponent,
 } from './components.ts';
 import type { VersionSpec } from './version.ts';
 
@@ -70,6 +72,26 @@ export class Transform {
   }
 }
 
+/** Changes each component by itself, and keeps its name or URI. */
+export abstract class ComponentTransform extends Transform {
+  /** `key` is what was asked for: for a template that is being read, the URI. */
+  protected abstract change<Kind extends ListKind>(kind: Kind, item: Components[Kind], key: string): Components[Kind];
+
+  protected override list<Kind extends ListKind>(kind: Kind, items: readonly Components[Kind][]): Components[Kind][] {
+    return items.map((item) => this.change(kind, item, keyOf(kind, item)));
+  }
+
+  protected override async get<Kind extends ListKind>(
+    kind: Kind,
+    key: string,
+    next: Next<Components[Kind]>,
+    version?: VersionSpec,
+  ): Found<Components[Kind]> {
+    const found = await next(key, version);
+    return found && this.change(kind, found, key);
+  }
+}
+
 interface Methods<Item> {
   list(items: readonly Item[], report: Report): Listed<Item>;
   get(key: string, next: Next<Item>, version?: VersionSpec): Found<Item>;
@@ -77,6 +99,9 @@ interface Methods<Item> {
 
 /** A transform's pair of methods for each kind. */
 export function methodsOf(transform: Transform): TransformMethods {
+  if (!(transform instanceof Transform)) {
+    throw new PatchbayError('usage', "Expected an instance of a Transform, such as new Namespace('a').");
+  }
   return {
     tools: { list: transform.listTools.bind(transform), get: transform.getTool.bind(transform) },
     resources: { list: transform.listResources.bind(transform), get: transform.getResource.bind(transform) },

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { RPC_ERROR } from '../../../shared/mcp/types.ts';
 
 export interface HttpTransport {
   handle(request: IncomingMessage, response: ServerResponse, body: unknown): Promise<void>;
@@ -10,7 +11,7 @@ export class Refusal extends Error {
   constructor(
     readonly status: number,
     message: string,
-    readonly code: number = -32000,
+    readonly code: number = RPC_ERROR.transport,
   ) {
     super(message);
   }

@@ -10,18 +10,18 @@ export class MCPServerBuilder {
     this.server = new MCPServer(name, options);
   }
 
-  withTool<Input extends Schema | undefined = undefined>(tool: ToolSource<Input>): this {
-    this.server.addTool(tool);
+  withTool<Input extends Schema | undefined = undefined>(...tool: ToolSource<Input>): this {
+    this.server.addTool(...tool);
     return this;
   }
 
-  withResource(resource: ResourceSource): this {
-    this.server.addResource(resource);
+  withResource(...resource: ResourceSource): this {
+    this.server.addResource(...resource);
     return this;
   }
 
-  withPrompt<Input extends Schema | undefined = undefined>(prompt: PromptSource<Input>): this {
-    this.server.addPrompt(prompt);
+  withPrompt<Input extends Schema | undefined = undefined>(...prompt: PromptSource<Input>): this {
+    this.server.addPrompt(...prompt);
     return this;
   }
 

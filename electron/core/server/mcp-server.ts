@@ -1,6 +1,7 @@
 import { PatchbayError } from '../../../shared/errors.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { InputRequest, ListKind } from '../../../shared/mcp/types.ts';
+import { checkKeys } from '../known-keys.ts';
 import { AggregateProvider } from '../providers/aggregate-provider.ts';
 import type { Problem, Teardown } from '../providers/components.ts';
 import {
@@ -12,6 +13,7 @@ import {
 } from '../providers/local-provider.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Schema } from '../providers/schema.ts';
+import { checkedTeardown } from '../providers/subclass-checks.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { HttpOptions, Listener, Service } from './serving.ts';
 
@@ -28,6 +30,16 @@ export interface ServerOptions {
   /** How long a provider may take to start or to list before the others go on without it. */
   deadlineMs?: number;
 }
+
+const SERVER_OPTION_KEYS: (keyof ServerOptions)[] = [
+  'description',
+  'version',
+  'instructions',
+  'providers',
+  'lifespan',
+  'onDuplicate',
+  'deadlineMs',
+];
 
 export interface ServerInfo {
   name: string;
@@ -63,6 +75,9 @@ export class MCPServer extends AggregateProvider {
 
   constructor(name: string, options: ServerOptions | string = {}) {
     const given = typeof options === 'string' ? { description: options } : options;
+    if (typeof name !== 'string')
+      throw new PatchbayError('usage', "MCPServer takes its name first: new MCPServer('notes', options).");
+    checkKeys('MCPServer', given, SERVER_OPTION_KEYS);
     const local = new LocalProvider({ name, onDuplicate: given.onDuplicate ?? 'warn' });
     super([local, ...(given.providers ?? [])], { name, deadlineMs: given.deadlineMs });
     this.description = given.description ?? `${name} MCP Server`;
@@ -70,18 +85,18 @@ export class MCPServer extends AggregateProvider {
     this.#local = local;
   }
 
-  addTool<Input extends Schema | undefined = undefined>(tool: ToolSource<Input>): this {
-    this.#local.addTool(tool);
+  addTool<Input extends Schema | undefined = undefined>(...tool: ToolSource<Input>): this {
+    this.#local.addTool(...tool);
     return this;
   }
 
-  addResource(resource: ResourceSource): this {
-    this.#local.addResource(resource);
+  addResource(...resource: ResourceSource): this {
+    this.#local.addResource(...resource);
     return this;
   }
 
-  addPrompt<Input extends Schema | undefined = undefined>(prompt: PromptSource<Input>): this {
-    this.#local.addPrompt(prompt);
+  addPrompt<Input extends Schema | undefined = undefined>(...prompt: PromptSource<Input>): this {
+    this.#local.addPrompt(...prompt);
     return this;
   }
 
@@ -104,12 +119,16 @@ export class MCPServer extends AggregateProvider {
 
   /** Resolves once clients can connect. It serves until `close()`, or on stdio until the client goes. */
   async run(transport: 'stdio' | 'http' | 'sse' = 'stdio', options: HttpOptions = {}): Promise<RunningServer> {
+    checkKeys('run', options, ['host', 'port', 'path', 'token', 'allowedHosts', 'allowedOrigins']);
     const { listener, closed } = await this.#listen(async (endpoint, stop) => {
       if (transport === 'stdio') return (await import('./channel.ts')).listenOnStdio(endpoint, () => void stop());
       if (transport === 'http' || transport === 'sse') {
         return (await import('./http.ts')).listenOnHttp(endpoint, transport, options);
       }
-      throw new PatchbayError('usage', `There is no transport "${String(transport)}". Use stdio, http or sse.`);
+      throw new PatchbayError(
+        'usage',
+        `There is no transport "${String(transport)}". Use run('stdio' | 'http' | 'sse', options).`,
+      );
     });
     return { url: listener.url, closed };
   }
@@ -126,7 +145,7 @@ export class MCPServer extends AggregateProvider {
   }
 
   protected override async lifespan(): Promise<Teardown> {
-    const own = await this.#options.lifespan?.();
+    const own = checkedTeardown(await this.#options.lifespan?.());
     const members = await super.lifespan();
     return async () => {
       (await this.#endpoint)?.calls.close();

@@ -9,6 +9,7 @@ import {
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import { unmaskText } from '../../../shared/json/exact.ts';
+import { RPC_ERROR } from '../../../shared/mcp/types.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { HttpTransport } from './http-transport.ts';
 
@@ -16,7 +17,7 @@ import type { HttpTransport } from './http-transport.ts';
 const MAX_SESSIONS = 1000;
 
 function sessionError(status: number, message: string): Response {
-  return Response.json({ jsonrpc: '2.0', id: null, error: { code: -32000, message } }, { status });
+  return Response.json({ jsonrpc: '2.0', id: null, error: { code: RPC_ERROR.transport, message } }, { status });
 }
 
 /** Undoes the masking of `Session`. The SDK writes each message in one piece. */

@@ -256,7 +256,24 @@ test('a history that cannot be written fails no call', async () => {
   await client.close();
 });
 
+test('an agent that refuses tools which require a task can call one', async () => {
+  sandbox.writeServers({ up: stdioServer() });
+  const client = new Client({ name: 'agent', version: '1' });
+  await client.connect(new StdioClientTransport(gatewayEntry(sandbox)));
+  await client.listTools();
+  expect((await client.callTool({ name: 'up_task' })).content).toEqual([{ type: 'text', text: 'TASK_DONE' }]);
+  await client.close();
+});
+
 describe('the bridge', () => {
+  test('answers the handshake without a slow server, and lists when that is ready', async () => {
+    sandbox.writeServers({ up: echoServer('--delay', '4000') });
+    const client = serve('--server', 'up');
+    expect((await client.connect()).serverInfo?.name).toBe('patchbay');
+    expect(await client.listTools()).not.toEqual([]);
+    await client.close();
+  });
+
   test("goes by its server's name, changes no name, and passes on even an unlisted one", async () => {
     sandbox.writeServers({ up: echoServer('--name', 'the-real-one') });
     const [direct, bridged] = [agent(echoServer()), serve('--server', 'up')];

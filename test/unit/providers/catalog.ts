@@ -11,7 +11,7 @@ export function withTools(label: string, ...tools: string[]) {
   return provider;
 }
 
-export const textOf = (result: CallToolResult) => result.content?.[0]?.text;
+const textOf = (result: CallToolResult) => result.content?.[0]?.text;
 
 export const answerOf = async (provider: Provider, ...call: Parameters<Provider['callTool']>) =>
   textOf(await provider.callTool(...call));

@@ -14,6 +14,7 @@ import type { ConnectionEvidence, SignOutOutcome } from '../../../../shared/mcp/
 import { unlessAborted, within } from '../deadline.ts';
 import { Breakdown } from '../failure.ts';
 import { MCPClient } from '../mcp-client.ts';
+import type { SignInPrompt } from '../options.ts';
 import { publicUrl } from '../source.ts';
 import { Authority, type Authorization, type Observers } from './authority.ts';
 import { type Callback, listenForCallback, redirectUriAt } from './callback.ts';
@@ -23,11 +24,7 @@ import { type Grant, hasOwnCredentials, type Issuer, readSignIn, updateSignIn } 
 const DEFAULT_PORT = 27_453;
 const BROWSER_WAIT_MS = 10 * 60_000;
 
-export interface SignInOptions extends Observers {
-  /** Shows the authorization page to the user. The URL is always http(s). */
-  openUrl: (url: string) => void | Promise<void>;
-  signal?: AbortSignal;
-}
+type SignInOptions = SignInPrompt & Observers;
 
 /** Signs in anew, and stores the tokens. `config` has its variables filled in. */
 export async function signIn(config: RemoteServerConfig, options: SignInOptions): Promise<void> {

@@ -1,5 +1,6 @@
 import { PatchbayError } from '../../../../shared/errors.ts';
 import { isObject } from '../../../../shared/json/value.ts';
+import { checkKeys } from '../../known-keys.ts';
 import { withTimeLimit } from '../../time-limit.ts';
 import type { ToolComponent } from '../components.ts';
 import { defineTool } from '../define.ts';
@@ -82,6 +83,7 @@ export class ToolSearch extends AddedTools {
 
   constructor(options: ToolSearchOptions = {}) {
     super([searchTool(options), callTool()].map((tool) => ({ ...tool, [SYNTHETIC]: true })));
+    checkKeys('ToolSearch', options, ['strategy', 'alwaysVisible', 'maxResults']);
     this.alwaysVisible = new Set(options.alwaysVisible);
   }
 

@@ -1,6 +1,7 @@
 import { messageOf } from '../../../../shared/errors.ts';
 import type { JsonObject } from '../../../../shared/json/value.ts';
 import { type ArgumentEdits, checkToolEdits, mapArguments } from '../../../../shared/toolsets/arguments.ts';
+import { checkKeys } from '../../known-keys.ts';
 import type { ToolComponent } from '../components.ts';
 import { type Found, type Next, type Report, Transform } from '../transform.ts';
 import type { VersionSpec } from '../version.ts';
@@ -14,6 +15,29 @@ export interface ToolEdit {
   meta?: JsonObject;
   enabled?: boolean;
   arguments?: ArgumentEdits;
+}
+
+function checkEditKeys(tool: string, edit: ToolEdit): void {
+  checkKeys(`The edit of "${tool}"`, edit, [
+    'name',
+    'version',
+    'title',
+    'description',
+    'tags',
+    'meta',
+    'enabled',
+    'arguments',
+  ]);
+  for (const [name, argument] of Object.entries(edit.arguments ?? {})) {
+    checkKeys(`The edit of the argument "${name}"`, argument, [
+      'name',
+      'description',
+      'default',
+      'hide',
+      'required',
+      'examples',
+    ]);
+  }
 }
 
 function applyEdit(tool: ToolComponent, edit: ToolEdit): ToolComponent {
@@ -48,6 +72,7 @@ export class ToolTransform extends Transform {
   constructor(edits: Record<string, ToolEdit>) {
     super();
     this.edits = new Map(Object.entries(edits));
+    for (const [tool, edit] of this.edits) checkEditKeys(tool, edit);
     checkToolEdits(edits);
     for (const [original, { name = original }] of this.edits) this.originals.set(name, original);
   }

@@ -1,5 +1,6 @@
 import { PatchbayError } from '../../../../shared/errors.ts';
 import type { ListKind } from '../../../../shared/mcp/types.ts';
+import { checkKeys } from '../../known-keys.ts';
 import type { Components } from '../components.ts';
 import { type Found, type Next, Transform } from '../transform.ts';
 import { VersionSpec } from '../version.ts';
@@ -15,8 +16,10 @@ export interface VersionFilterOptions {
 export class VersionFilter extends Transform {
   private readonly spec: VersionSpec;
 
-  constructor({ gte, lt, eq, includeUnversioned }: VersionFilterOptions) {
+  constructor(options: VersionFilterOptions) {
     super();
+    checkKeys('VersionFilter', options, ['gte', 'lt', 'eq', 'includeUnversioned']);
+    const { gte, lt, eq, includeUnversioned } = options;
     if ((gte ?? lt ?? eq) === undefined) throw new PatchbayError('usage', 'A VersionFilter needs "gte", "lt" or "eq".');
     this.spec = new VersionSpec({ gte, lt, eq, matchUnversioned: includeUnversioned });
   }

@@ -1,6 +1,9 @@
-import type { ListKind } from '../../../../shared/mcp/types.ts';
+import { PatchbayError } from '../../../../shared/errors.ts';
+import { LIST_KINDS, type ListKind } from '../../../../shared/mcp/types.ts';
+import { suggestNames } from '../../../../shared/near-names.ts';
+import { checkKeys } from '../../known-keys.ts';
 import { type AnyComponent, type Components, keyOf } from '../components.ts';
-import { type Found, type Next, Transform } from '../transform.ts';
+import { ComponentTransform } from '../transform.ts';
 import type { VersionSpec } from '../version.ts';
 
 /** Every criterion that is given must hold. With none, nothing matches. */
@@ -26,30 +29,27 @@ const KEY_PREFIXES: Record<ListKind, string> = {
   prompts: 'prompt',
 };
 
+function checkRule(rule: VisibilityRule): void {
+  const lists = ['names', 'keys', 'tags', 'kinds'] as const;
+  checkKeys('A visibility rule', rule, [...lists, 'version', 'where', 'matchAll']);
+  const notList = lists.find((key) => !Array.isArray(rule[key] ?? []));
+  if (notList) throw new PatchbayError('usage', `In a visibility rule, "${notList}" must be an array.`);
+  const unknown = rule.kinds?.find((kind) => !LIST_KINDS.includes(kind));
+  if (unknown)
+    throw new PatchbayError('usage', `There is no kind "${unknown}". ${suggestNames(unknown, LIST_KINDS, 'kind')}`);
+}
+
 /** Hides or shows what a rule matches. Of several rules, the last that matches wins. */
-export class Visibility extends Transform {
+export class Visibility extends ComponentTransform {
   constructor(
     private readonly enabled: boolean,
     private readonly rule: VisibilityRule,
   ) {
     super();
+    checkRule(rule);
   }
 
-  protected override list<Kind extends ListKind>(kind: Kind, items: readonly Components[Kind][]): Components[Kind][] {
-    return items.map((item) => this.mark(kind, item, keyOf(kind, item)));
-  }
-
-  protected override async get<Kind extends ListKind>(
-    kind: Kind,
-    key: string,
-    next: Next<Components[Kind]>,
-    version?: VersionSpec,
-  ): Found<Components[Kind]> {
-    const found = await next(key, version);
-    return found && this.mark(kind, found, key);
-  }
-
-  private mark<Item extends AnyComponent>(kind: ListKind, item: Item, asked: string): Item {
+  protected change<Kind extends ListKind>(kind: Kind, item: Components[Kind], asked: string): Components[Kind] {
     return this.matches(kind, item, asked) ? { ...item, hidden: !this.enabled } : item;
   }
 

@@ -18,7 +18,7 @@ import { Recorder } from '../../traffic/recorder.ts';
 import { MCPServer, type RunningServer } from '../mcp-server.ts';
 import type { HttpOptions, Identity, Service } from '../serving.ts';
 import { assertNotLaunchedBy, gatewayId, launcherEnv, reachedBy } from './loop-guard.ts';
-import { FIRST_LIST_MS, serversOf, toolsetProvider } from './toolset-provider.ts';
+import { serversOf, toolsetProvider } from './toolset-provider.ts';
 import { Upstream } from './upstream.ts';
 
 /** With neither, every enabled server is served under its name. */
@@ -27,6 +27,9 @@ export interface GatewayOptions {
   /** Makes it a transparent bridge to this one server. */
   server?: string;
 }
+
+/** Short, since agents time the handshake. A slower server's name and instructions are not passed on. */
+const BRIDGE_HANDSHAKE_MS = 2000;
 
 interface Running {
   upstream: Upstream;
@@ -154,16 +157,12 @@ export class Gateway extends MCPServer {
     if (this.#pool?.options.recorder) this.#pool.options.recorder.source = agent;
   }
 
-  /** A bridge goes by its server's name and instructions, for which it waits as a first list does. */
+  /** A bridge goes by its server's name and instructions, if the server is quick to give them. */
   async #identity(): Promise<Identity> {
     let own: Identity = { info: { name: this.name, version: VERSION }, instructions: this.#toolset.description };
     if (this.subject.server !== undefined) {
       const upstream = await this.#bridged();
-      if (upstream && !upstream.info)
-        await within(
-          FIRST_LIST_MS,
-          upstream.client().catch(() => {}),
-        );
+      if (upstream && !upstream.info) await within(BRIDGE_HANDSHAKE_MS, Promise.allSettled([upstream.client()]));
       own = { info: { ...own.info, ...upstream?.info?.serverInfo }, instructions: upstream?.info?.instructions };
     }
     const reached = [...this.#running.values()].flatMap(({ upstream }) => reachedBy(upstream.info));

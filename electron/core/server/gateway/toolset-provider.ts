@@ -20,7 +20,7 @@ import { compareVersions } from '../../providers/version.ts';
 import { WellFormed } from './well-formed.ts';
 
 /** Many agents list only once, so a list waits for slow servers: just under 8 s, to be answered within that. */
-export const FIRST_LIST_MS = 7500;
+const FIRST_LIST_MS = 7500;
 
 /** Other spellings of a URI, which a server may take for the same resource. */
 function spellings(uri: string): string[] {

@@ -1,8 +1,7 @@
 import { isObject, type JsonObject } from '../../../../shared/json/value.ts';
 import type { ListKind } from '../../../../shared/mcp/types.ts';
-import { type Components, keyOf } from '../../providers/components.ts';
-import { type Found, type Next, Transform } from '../../providers/transform.ts';
-import type { VersionSpec } from '../../providers/version.ts';
+import { type AnyComponent, type Components, keyOf } from '../../providers/components.ts';
+import { ComponentTransform } from '../../providers/transform.ts';
 
 function mend<Kind extends ListKind>(kind: Kind, item: Components[Kind]): Components[Kind] {
   const { name, inputSchema } = item.definition;
@@ -16,22 +15,19 @@ function mend<Kind extends ListKind>(kind: Kind, item: Components[Kind]): Compon
   return { ...item, definition };
 }
 
+/** An agent refuses to call a tool that requires a task, unless it can follow one. The gateway follows it instead. */
+function callableByAll<Item extends AnyComponent>(item: Item): Item {
+  const { execution } = item.definition;
+  if (!isObject(execution) || execution.taskSupport !== 'required') return item;
+  return { ...item, definition: { ...item.definition, execution: { ...execution, taskSupport: 'optional' } } };
+}
+
 /**
  * Strict clients refuse a whole list over one null field or untyped input schema, so that one sloppy server would cost
  * an agent every other server's tools. These slips have only one reading, and are mended.
  */
-export class WellFormed extends Transform {
-  protected override list<Kind extends ListKind>(kind: Kind, items: readonly Components[Kind][]): Components[Kind][] {
-    return items.map((item) => mend(kind, item));
-  }
-
-  protected override async get<Kind extends ListKind>(
-    kind: Kind,
-    key: string,
-    next: Next<Components[Kind]>,
-    version?: VersionSpec,
-  ): Found<Components[Kind]> {
-    const found = await next(key, version);
-    return found && mend(kind, found);
+export class WellFormed extends ComponentTransform {
+  protected change<Kind extends ListKind>(kind: Kind, item: Components[Kind]): Components[Kind] {
+    return callableByAll(mend(kind, item));
   }
 }
