@@ -79,6 +79,8 @@ export class Connection {
 
   /** A change is announced at once. Those on its heels become one, after the reading that it led to. */
   forget(kind: ListKind): void {
+    // A server that is being closed still talks, and a listener that read its list would start it again.
+    if (this.#isClosed || this.state.status === 'failed') return;
     this.#lists.delete(kind);
     const isRepeat = this.#announced.has(kind);
     this.#announced.set(kind, isRepeat);
@@ -87,7 +89,7 @@ export class Connection {
     void Promise.allSettled([this.#lists.get(kind), sleep(ANNOUNCE_GAP_MS, undefined, { ref: false })]).then(() => {
       const hasChanged = this.#announced.get(kind);
       this.#announced.delete(kind);
-      if (hasChanged && !this.#isClosed && this.state.status === 'connected') this.forget(kind);
+      if (hasChanged) this.forget(kind);
     });
   }
 
