@@ -4,6 +4,8 @@
  * A number that a double would change travels through `JSON.parse` and `JSON.stringify` as a marked string. `maskValue`
  * and `unmaskText` are exported for the places where the MCP SDK calls `JSON.stringify` itself.
  */
+import { PatchbayError } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
 import { skipSpace, skipString, skipValue } from './scan.ts';
 import { RawJson } from './value.ts';
 
@@ -110,6 +112,9 @@ export function stringifyJson(value: unknown, indent?: number | string): string 
   try {
     return JSON.stringify(value, undefined, indent);
   } catch (error) {
+    if (error instanceof RangeError && error.message.includes('call stack')) {
+      throw new PatchbayError('limit', `The JSON is nested deeper than the limit of ${LIMITS.nesting} levels.`);
+    }
     if (!(error instanceof TypeError)) throw error;
     return unmaskText(JSON.stringify(maskValue(value), undefined, indent));
   }

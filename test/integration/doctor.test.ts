@@ -4,6 +4,8 @@ import { chmodSync, readFileSync } from 'node:fs';
 import { createServer, request as forward, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { delimiter, dirname, join } from 'node:path';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Workspace } from '../../electron/core/config/workspace.ts';
 import { examine } from '../../electron/core/doctor/examine.ts';
@@ -295,6 +297,19 @@ describe('a remote server', () => {
     const page: RequestListener = (_request, response) =>
       response.writeHead(status, { 'content-type': 'text/html' }).end('<html>');
     await (await expectFindings({ url: await mock(page, await remote('http')) }, code)).expectRepairWorks();
+  });
+
+  test('a redirect is given as a whole URL', async () => {
+    const url = await mock((_request, response) => response.writeHead(301, { location: '/new?key=1' }).end());
+    expect((await expectFindings({ url }, 'http-error')).finding.fix).toContain(`redirects to ${url}/new;`);
+  });
+
+  test('one transport for all clients', async () => {
+    const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => 'only' });
+    await new McpServer({ name: 'single', version: '1' }).connect(transport);
+    const url = await mock((request, response) => void transport.handleRequest(request, response));
+    await expectFindings({ url });
+    expect((await expectFindings({ url }, 'handshake-failed')).finding.fix).toContain('one for each session');
   });
 
   test('the wrong transport', async () => {

@@ -28,7 +28,10 @@ function describe({ server, ok, findings, state }: Report): string {
       ? `${plural(state.counts.tools ?? 0, 'tool')}, ready in ${formatMs(state.readyMs)}`
       : `failed at the ${findings[0]?.stage} stage`;
   const evidence = state.status === 'failed' ? (state.failure.data as ConnectionEvidence | undefined) : undefined;
-  const output = [...lastLines('stdout', evidence?.strayTail), ...lastLines('stderr', evidence?.stderrTail)];
+  const output = [
+    ...lastLines('stdout', evidence?.launch && evidence.strayTail),
+    ...lastLines('stderr', evidence?.stderrTail),
+  ];
   return [
     `${ok ? '✓' : '✗'} ${server}: ${outcome}`,
     ...findings.flatMap(({ code, isWarning, message, fix }) => [

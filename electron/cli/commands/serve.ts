@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { logFailure } from '../../core/agents/bridge-failures.ts';
 import type { MCPServer, RunningServer } from '../../core/server/mcp-server.ts';
 import { interruptible } from '../exit.ts';
 import { examples, globalOptions } from '../options.ts';
@@ -19,7 +20,7 @@ function parsePort(text: string): number {
 
 /** Until the client goes, or a signal arrives. */
 function serveUntilStopped(server: MCPServer, run: () => Promise<RunningServer>): Promise<void> {
-  server.on('problem', ({ message }) => warn(message));
+  server.on('problem', ({ message }) => warn(message)).on('problem', logFailure);
   return interruptible(async (signal) => {
     signal.addEventListener('abort', () => void server.close());
     await (await run()).closed;

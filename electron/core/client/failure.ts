@@ -54,7 +54,7 @@ export function connectionError(cause: unknown, seen: ConnectionEvidence): Patch
   const reason = rpcError ? describeRefusal(rpcError, messageOf(cause)) : messageOf(cause);
   const lines = [[headingOf(evidence.stage), reason, evidence.fix].filter(Boolean).join(' ')];
   if (evidence.stderrTail) lines.push('Its stderr ends with:', ...quoted(evidence.stderrTail, STDERR_LINES_IN_MESSAGE));
-  if (evidence.strayTail && !lost)
+  if (evidence.launch && evidence.strayTail && !lost)
     lines.push('It wrote this to stdout, which is not MCP:', ...quoted(evidence.strayTail, 3));
   return new PatchbayError(lost ? 'lost' : 'connect', lines.join('\n'), { data: evidence, cause });
 }

@@ -3,6 +3,7 @@ import type { FindingCode } from '../../../shared/doctor/finding.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
 import { Breakdown, rootCause, systemCodeOf } from './failure.ts';
+import { publicUrl } from './source.ts';
 
 export type HttpEvidence = NonNullable<ConnectionEvidence['http']>;
 
@@ -97,12 +98,12 @@ function describeReply(http: HttpEvidence): string {
 }
 
 function fixFor(http: HttpEvidence): string {
-  const { status, headers } = http;
+  const { url, status, headers } = http;
   if (status === 401) return `Sign in (${LOGIN_COMMAND}), or give a valid token in an Authorization header.`;
   if (lacksScope(http)) return `Sign in again to grant it (${LOGIN_COMMAND}).`;
   if (status === 403) return 'Use credentials that may use this server.';
-  if (headers.location) {
-    return `It redirects to ${headers.location.split('?')[0]}; use that URL if it is the server you mean.`;
+  if (headers.location && URL.canParse(headers.location, url)) {
+    return `It redirects to ${publicUrl(new URL(headers.location, url).href)}; use that URL if it is the server you mean.`;
   }
   if (status >= 500) return 'The server or its proxy is failing. Try again, or read its logs.';
   return 'Check the path of the URL against the server’s docs. It often ends in /mcp or /sse.';

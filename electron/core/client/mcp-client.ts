@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { RemoteServerConfig } from '../../../shared/config/server-config.ts';
 import { PatchbayError, toFailure } from '../../../shared/errors.ts';
-import type { JsonObject, RawJson } from '../../../shared/json/value.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
 import type { ConnectionInfo, PingResult, SignOutOutcome, TransportInfo } from '../../../shared/mcp/connection.ts';
 import type {
   CallToolResult,
@@ -134,7 +134,7 @@ export class MCPClient implements AsyncDisposable {
   }
 
   /** A tool's own failure is a result with `isError`, not a rejection. */
-  callTool(name: string, args: JsonObject | RawJson = {}, options?: RequestOptions): Promise<CallToolResult> {
+  callTool(name: string, args: object = {}, options?: RequestOptions): Promise<CallToolResult> {
     return this.request('tools/call', { name, arguments: args }, options);
   }
 

@@ -83,6 +83,8 @@ export interface ClientEvents {
   listChanged: [kind: ListKind];
   resourceUpdated: [uri: string];
   log: [message: LogMessage];
+  /** One that has no event of its own. */
+  notification: [method: string, params: JsonObject];
 }
 
 export type Emit = <Name extends keyof ClientEvents>(name: Name, ...args: ClientEvents[Name]) => void;

@@ -193,6 +193,7 @@ export class Session {
       case 'notifications/cancelled':
         return this.#connection?.peer.deliver({ method, params });
       default:
+        if (!CHANGED_LISTS.has(method)) this.listener.emit('notification', String(method), params);
         for (const kind of CHANGED_LISTS.get(method) ?? []) this.listener.emit('listChanged', kind);
     }
   }

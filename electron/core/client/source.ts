@@ -21,9 +21,11 @@ export const MCPServerConfig = class {
   constructor(fields: MCPServerConfig) {
     Object.assign(this, normalConfig(fields, {}));
   }
-} as new (
-  fields: MCPServerConfig,
-) => ServerConfig;
+} as {
+  new (fields: MCPServerConfig & { command: string; url?: undefined }): StdioServerConfig;
+  new (fields: MCPServerConfig & { url: string; command?: undefined }): RemoteServerConfig;
+  new (fields: MCPServerConfig): ServerConfig;
+};
 
 /** Our `MCPServer`, which returns the client's end of a new connection, or a server of the SDK. */
 export type InProcessServer =

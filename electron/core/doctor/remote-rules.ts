@@ -91,4 +91,13 @@ const wrongReply: Rule<RemoteServerConfig> = async (seen) => {
   return isPage ? { code: 'html-reply', message, ...(await pathFix(seen)) } : { code: 'http-error', message, fix };
 };
 
-export const REMOTE_RULES: Rule<RemoteServerConfig>[] = [network, refusedAccess, httpAsSse, wrongReply];
+/** A server that was written with one transport for all its clients serves only the first. */
+const singleSession: Rule<RemoteServerConfig> = ({ evidence: { stage, rpcError }, reason }) => {
+  if (stage !== 'negotiate' || !/already initialized|session not found/i.test(rpcError?.message ?? ''))
+    return undefined;
+  const fix =
+    'It seems to share one transport between all clients. Restart it, and make it create one for each session.';
+  return { code: 'handshake-failed', message: reason, fix };
+};
+
+export const REMOTE_RULES: Rule<RemoteServerConfig>[] = [network, refusedAccess, httpAsSse, wrongReply, singleSession];

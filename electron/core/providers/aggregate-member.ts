@@ -122,6 +122,7 @@ export class Member {
   }
 
   #reportFailure(error: unknown): void {
-    this.report({ code: 'failed', message: `${this.provider.name} failed: ${messageOf(error)}` });
+    const { name } = this.provider;
+    this.report({ code: 'failed', key: name, message: `${name} failed: ${messageOf(error)}` });
   }
 }

@@ -64,7 +64,7 @@ export type AnyComponent = Components[ListKind];
 export interface Problem {
   code: 'collision' | 'failed' | 'slow' | 'transform';
   message: string;
-  /** The name or URI that it concerns. */
+  /** The name or URI that it concerns; for a provider that failed, that provider's name. */
   key?: string;
 }
 

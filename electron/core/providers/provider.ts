@@ -145,11 +145,11 @@ export class Provider extends EventEmitter<ProviderEvents> {
     throw concrete.status === 'rejected' ? concrete.reason : invalidParams(`Resource not found: ${uri}`, { uri });
   }
 
-  async callTool(name: string, args: JsonObject = {}, options: DirectOptions = {}): Promise<CallToolResult> {
+  async callTool(name: string, args: object = {}, options: DirectOptions = {}): Promise<CallToolResult> {
     const { version, ...context } = options;
     const tool = await this.getTool(name, version);
     if (!tool) throw new PatchbayError('usage', `Unknown tool: ${name}`);
-    return tool.run(args, directContext(this, context));
+    return tool.run(args as JsonObject, directContext(this, context));
   }
 
   async readResource(uri: string, { version, ...context }: DirectOptions = {}): Promise<ReadResourceResult> {
@@ -219,7 +219,7 @@ export class Provider extends EventEmitter<ProviderEvents> {
   }
 
   /** Sets up before serving, and returns what tears down afterwards. */
-  protected async lifespan(): Promise<Teardown | void> {}
+  protected lifespan(): Teardown | void | Promise<Teardown | void> {}
 
   protected loadTools(): Listed<ToolComponent> {
     return this.load('tools');

@@ -62,6 +62,11 @@ export class Endpoint {
     }
   }
 
+  /** A modern client gets only the notifications that it has subscribed to. */
+  notifyLegacy(method: string, params: JsonObject): void {
+    for (const session of this.#sessions) if (session.era === 'legacy') session.notify(method, params);
+  }
+
   /** Puts a question that belongs to no request to the latest legacy client that can answer it. */
   async ask(question: InputRequest, signal: AbortSignal): Promise<JsonObject> {
     const able = (): Session | undefined =>

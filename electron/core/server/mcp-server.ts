@@ -25,7 +25,7 @@ export interface ServerOptions {
   /** They come after the server's own components. */
   providers?: readonly Provider[];
   /** Runs before the providers' lifespans; what it returns runs after theirs. */
-  lifespan?: () => Promise<Teardown | void>;
+  lifespan?: () => Teardown | void | Promise<Teardown | void>;
   onDuplicate?: LocalOptions['onDuplicate'];
   /** How long a provider may take to start or to list before the others go on without it. */
   deadlineMs?: number;
@@ -168,6 +168,10 @@ export class MCPServer extends AggregateProvider {
   /** Puts a question that belongs to no request to a connected client. */
   protected async askClient(question: InputRequest, signal: AbortSignal): Promise<JsonObject> {
     return (await this.#openEndpoint()).ask(question, signal);
+  }
+
+  protected notifyLegacyClients(method: string, params: JsonObject): void {
+    void this.#endpoint?.then((endpoint) => endpoint.notifyLegacy(method, params));
   }
 
   #openEndpoint(): Promise<Endpoint> {

@@ -21,6 +21,16 @@ describe('sources', () => {
     expect((await client.connect()).serverInfo?.name).toBe('extra');
   });
 
+  test("the types take an interface as arguments, and know a config's kind", async () => {
+    interface Echo {
+      message: string;
+    }
+    const args: Echo = { message: 'hi' };
+    const config = new MCPServerConfig({ command: process.execPath, args: [FIXTURE_SERVER] });
+    expect(config.env).toEqual({});
+    expect(textOf(await clientOf(config).client.callTool('echo', args))).toBe('ECHO:hi');
+  });
+
   test('a transport object', async () => {
     const { url = '' } = await serverOn('http', '--era', 'modern');
     const { client } = clientOf(new StreamableHTTPClientTransport(new URL(url)));

@@ -265,6 +265,25 @@ test('an agent that refuses tools which require a task can call one', async () =
   await client.close();
 });
 
+test.each([
+  [[], 'up_reply', ['notifications/elicitation/complete']],
+  [['--server', 'up'], 'reply', ['vendor/news', 'notifications/elicitation/complete']],
+])('serve %j passes on the notifications that mean something to its agent', async (flags, tool, expected) => {
+  sandbox.writeServers({ up: stdioServer() });
+  const client = new Client({ name: 'agent', version: '1' }, { capabilities: { elicitation: { url: {} } } });
+  const heard: string[] = [];
+  client.fallbackNotificationHandler = async ({ method }) => void heard.push(method);
+  await client.connect(new StdioClientTransport(gatewayEntry(sandbox, ...flags)));
+  const text = [
+    '{"jsonrpc":"2.0","method":"vendor/news"}',
+    '{"jsonrpc":"2.0","method":"notifications/elicitation/complete","params":{"elicitationId":"1"}}',
+    '{"jsonrpc":"2.0","id":$ID,"result":{"content":[]}}',
+  ].join('\n');
+  await client.callTool({ name: tool, arguments: { text } });
+  await eventually(() => expect(heard).toEqual(expected));
+  await client.close();
+});
+
 describe('the bridge', () => {
   test('answers the handshake without a slow server, and lists when that is ready', async () => {
     sandbox.writeServers({ up: echoServer('--delay', '4000') });

@@ -77,7 +77,7 @@ test("a failing owner's calls fail with its cause, and go to nobody else", async
   expect(await toolNames(aggregate)).toEqual(['b']);
   await expect(aggregate.callTool('search')).rejects.toThrow('disk on fire');
   await expect(aggregate.callTool('unheard_of')).rejects.toThrow('A: disk on fire');
-  expect(aggregate.problems).toContainEqual({ code: 'failed', message: 'A failed: disk on fire' });
+  expect(aggregate.problems).toContainEqual({ code: 'failed', key: 'A', message: 'A failed: disk on fire' });
   owner.gate = Promise.resolve();
   expect(await answerOf(aggregate, 'search')).toBe('A:search');
 });

@@ -188,6 +188,12 @@ export class Gateway extends MCPServer {
     }
   };
 
+  /** A server's own notifications would mean nothing to an agent that sees many servers as one. */
+  readonly #relayNotification = (method: string, params: JsonObject): void => {
+    const isBridge = this.subject.server !== undefined;
+    if (isBridge || method === 'notifications/elicitation/complete') this.notifyLegacyClients(method, params);
+  };
+
   /** Changes are made one at a time, and requests wait for the latest. */
   #apply(): void {
     this.#current = this.#current.then(() => this.#rebuild(this.#toolset));
@@ -227,7 +233,7 @@ export class Gateway extends MCPServer {
   async #keep(pool: Pool, server: string): Promise<Upstream> {
     let running = this.#running.get(server);
     if (!running) {
-      const upstream = new Upstream(pool, server, this.#id);
+      const upstream = new Upstream(pool, server, this.#id, this.#relayNotification);
       running = { upstream, entry: '', stop: await upstream.start() };
       this.#running.set(server, running);
     }

@@ -41,6 +41,7 @@ export class Upstream extends PoolProvider {
     pool: Pool,
     server: string,
     private readonly gatewayId: string,
+    private readonly onNotification: (method: string, params: JsonObject) => void,
   ) {
     super(pool, server);
     this.#phase = { name: 'down', failure: { code: 'connect', message: 'It has not been started.' } };
@@ -131,7 +132,7 @@ export class Upstream extends PoolProvider {
     await this.pool.disconnect(this.name);
     signal.throwIfAborted();
     const client = await this.pool.connect(this.name);
-    this.info = client.info;
+    this.info = client.on('notification', this.onNotification).info;
     if (!reachedBy(this.info).includes(this.gatewayId)) return client;
     this.info = undefined;
     await this.pool.disconnect(this.name);
@@ -140,7 +141,7 @@ export class Upstream extends PoolProvider {
 
   #goDown(failure: Failure, delayMs = this.#backoffMs()): void {
     this.#phase = { name: 'down', failure };
-    this.report({ code: 'failed', message: `${this.name} failed: ${failure.message}` });
+    this.report({ code: 'failed', key: this.name, message: `${this.name} failed: ${failure.message}` });
     if (this.#known.size > 0) this.announceAll();
     this.#known.clear();
     this.#connect(delayMs, true);
