@@ -16,8 +16,8 @@ interface VirtualListProps {
   onClick?: (index: number) => void;
   /** Enter or a double click. */
   onOpen?: (index: number) => void;
-  /** The row's accessible name, when its text is more than that. */
-  nameOf?: (index: number) => string;
+  /** What the row says besides its name, where that part is `aria-hidden`. */
+  describe?: (index: number) => string | undefined;
   rowHeight?: number;
   className?: string;
   children: (index: number) => ReactNode;
@@ -38,7 +38,7 @@ export function VirtualList(props: VirtualListProps): ReactNode {
     onSelect,
     onClick = onSelect,
     onOpen,
-    nameOf,
+    describe,
     rowHeight = 28,
     className,
     children,
@@ -85,7 +85,7 @@ export function VirtualList(props: VirtualListProps): ReactNode {
             key={index}
             id={`${id}-${index}`}
             role="option"
-            aria-label={nameOf?.(index)}
+            aria-description={describe?.(index)}
             aria-selected={index === selected}
             aria-posinset={index + 1}
             aria-setsize={count}

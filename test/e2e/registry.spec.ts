@@ -51,7 +51,7 @@ test('a server is found, filled in and added, and the registry is remembered', a
   await field(app, 'Registry address').fill(registry.url);
   await search(app, registry.url, 'notes');
   await field(app, 'NOTES_LICENCE').fill('for the first only');
-  await app.page.getByRole('option', { name: 'com.example/old-notes, deprecated' }).click();
+  await app.page.getByRole('option', { name: /deprecated.*com.example\/old-notes/i }).click();
   await expect(app.page.getByText('This server is deprecated. Use Notes.')).toBeVisible();
   await expect(app.page.getByRole('heading', { name: '<b>Old</b> notes' })).toBeVisible();
   await expect(field(app, 'NOTES_LICENCE')).toHaveValue('');

@@ -141,6 +141,7 @@ test('a request is replayed, or edited first, with every digit', async ({ sandbo
   const { rows, filter, callRaw } = dockOf(app);
   await callRaw('wire', { id: 9007199254740993n });
   await filter.fill('9007199254740993');
+  await expect(rows).toHaveCount(1);
   await rows.click();
   await app.button('Replay').click();
   await expect(rows).toHaveCount(2);

@@ -1,4 +1,5 @@
 import { type ReactNode, type Ref, useState } from 'react';
+import { formatCount } from '../../../shared/format.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import { Button } from '../../components/button.tsx';
 import { cx } from '../../components/class-names.ts';
@@ -42,7 +43,7 @@ export function Members({
   if (hidden > 0) {
     const more = (
       <Button key="more" size="small" onClick={() => setLimit(limit + page)}>
-        Show more ({hidden.toLocaleString('en-US')} not shown)
+        Show more ({formatCount(hidden)} not shown)
       </Button>
     );
     fields.push(more, field(count - 1));

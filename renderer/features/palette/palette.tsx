@@ -91,12 +91,13 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
           onSelect={setSelected}
           onClick={choose}
           onOpen={choose}
-          nameOf={(index) => `${matches[index]?.label} ${matches[index]?.detail}`}
         >
           {(index) => (
             <>
               <span className="max-w-[60%] shrink-0 truncate">{matches[index]?.label}</span>
-              <span className="flex-1 truncate text-muted text-sm">{matches[index]?.description}</span>
+              <span aria-hidden className="flex-1 truncate text-muted text-sm">
+                {matches[index]?.description}
+              </span>
               <span className="max-w-[35%] shrink-0 truncate text-muted text-xs">{matches[index]?.detail}</span>
             </>
           )}

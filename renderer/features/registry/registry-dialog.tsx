@@ -38,7 +38,6 @@ function Results({ search, onAdded }: { search: RegistrySearch; onAdded: () => v
           count={offers.length}
           selected={selected}
           onSelect={setSelected}
-          nameOf={(index) => `${offers[index]?.id}${offers[index]?.retired ? ', deprecated' : ''}`}
           rowHeight={66}
           className="p-1.5"
         >

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { formatCount } from '../../../shared/format.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
 import type { ServerState } from '../../../shared/pool/server-state.ts';
 import type { Tone } from '../../components/badge.tsx';
@@ -19,7 +20,11 @@ function stateStatus(state: ServerState): Status {
     case 'connecting':
       return { label: 'Connecting', tone: 'accent' };
     case 'connected':
-      return { label: 'Connected', tone: 'good', short: state.counts.tools?.toLocaleString('en-US') };
+      return {
+        label: 'Connected',
+        tone: 'good',
+        short: state.counts.tools === undefined ? undefined : formatCount(state.counts.tools),
+      };
     case 'failed': {
       const { stage, exit, http } = (state.failure.data ?? {}) as Partial<ConnectionEvidence>;
       if (stage === 'authorize') return { label: 'Needs sign-in', tone: 'warn', short: 'Sign in' };

@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronUp, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { MOST_MATCHES } from '../../../shared/document/find.ts';
+import { formatCount } from '../../../shared/format.ts';
 import { IconButton } from '../../components/button.tsx';
 import { Input } from '../../components/inputs.tsx';
 
@@ -22,7 +23,7 @@ interface FindBarProps {
 function tally({ count, index }: { count: number; index: number }): string {
   if (count === 0) return 'No matches';
   const more = count === MOST_MATCHES ? '+' : '';
-  return `${(index + 1).toLocaleString('en-US')} of ${count.toLocaleString('en-US')}${more}`;
+  return `${formatCount(index + 1)} of ${formatCount(count)}${more}`;
 }
 
 export function FindBar({ search, found, onChange }: FindBarProps): ReactNode {

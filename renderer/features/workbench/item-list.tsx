@@ -1,6 +1,6 @@
 import { Eye, RefreshCw } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
-import { formatTokens } from '../../../shared/format.ts';
+import { formatCount, formatTokens } from '../../../shared/format.ts';
 import { Badge } from '../../components/badge.tsx';
 import { IconButton } from '../../components/button.tsx';
 import { Input } from '../../components/inputs.tsx';
@@ -25,11 +25,16 @@ function Mark({ row: { kind, item, isDuplicate } }: { row: Row }): ReactNode {
         title={`${item.hint ? 'Read-only. ' : ''}Its definition costs ${formatTokens(item.tokens)} tokens.`}
         className="flex shrink-0 items-center gap-1.5 text-muted text-xs tabular-nums"
       >
-        {item.hint === 'read-only' && <Eye size={12} role="img" aria-label="read-only" />}
+        {item.hint === 'read-only' && <Eye size={12} />}
         <span className="min-w-7 text-right">{formatTokens(item.tokens)}</span>
       </span>
     )
   );
+}
+
+function describeRow({ kind, item, isDuplicate }: Row): string {
+  const marks = [item.fault, isDuplicate && 'duplicate', item.hint, kind === 'resourceTemplates' && 'template'];
+  return marks.filter(Boolean).join(', ');
 }
 
 interface ItemListProps {
@@ -91,7 +96,7 @@ export function ItemList({ tab, rows, selection, onSelect, onOpen, onRefresh }: 
             className="pr-12"
           />
           <span aria-hidden className="pointer-events-none absolute top-1.5 right-2.5 text-muted text-xs tabular-nums">
-            {shown === rows ? '/' : shown.length.toLocaleString('en-US')}
+            {shown === rows ? '/' : formatCount(shown.length)}
           </span>
         </div>
         <IconButton icon={RefreshCw} label="List again" onClick={onRefresh} />
@@ -108,7 +113,7 @@ export function ItemList({ tab, rows, selection, onSelect, onOpen, onRefresh }: 
           selected={selected}
           onSelect={pick}
           onOpen={onOpen}
-          nameOf={(index) => shown[index]?.item.name || '""'}
+          describe={(index) => describeRow(shown[index] as Row)}
           className="my-1 px-2"
         >
           {(index) => {
@@ -116,9 +121,11 @@ export function ItemList({ tab, rows, selection, onSelect, onOpen, onRefresh }: 
             return (
               <>
                 <span title={row.item.id} className="flex-1 truncate font-mono text-sm">
-                  {row.item.name || row.item.id}
+                  {row.item.name || row.item.id || '""'}
                 </span>
-                <Mark row={row} />
+                <span aria-hidden className="flex">
+                  <Mark row={row} />
+                </span>
               </>
             );
           }}
