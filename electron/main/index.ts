@@ -54,6 +54,8 @@ async function start(config: string | undefined): Promise<void> {
   app.on('window-all-closed', () => app.quit());
   app.once('will-quit', (event) => {
     event.preventDefault();
+    // Closing takes a moment, in which a new copy must start for itself.
+    app.releaseSingleInstanceLock();
     void closeSession().finally(() => app.exit());
   });
 }

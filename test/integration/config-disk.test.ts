@@ -28,7 +28,7 @@ describe('on a full disk', () => {
     const write = fs.writeFileSync;
     vi.spyOn(fs, 'writeFileSync').mockImplementation((path, text) => {
       write(path, (text as string).slice(0, 20));
-      throw full();
+      if (text) throw full();
     });
     syncBuiltinESMExports();
     await expect(workspace.addServer('new', node)).rejects.toThrow(

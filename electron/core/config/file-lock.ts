@@ -4,7 +4,7 @@
  */
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { rmdir, utimes } from 'node:fs/promises';
+import { rmdir, unlink, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -39,17 +39,22 @@ function take(folder: string, name: string): boolean {
 export async function lockFile(path: string, waitMs: number): Promise<() => Promise<void>> {
   const folder = `${path}.lock`;
   const name = randomUUID();
-  for (const deadline = Date.now() + waitMs; !take(folder, name); await sleep(Math.random() * RETRY_MS)) {
-    if (Date.now() > deadline) {
-      throw Object.assign(new Error(`Another Patchbay process holds ${folder}.`), { code: 'ELOCKED' });
-    }
-  }
   const claim = join(folder, name);
   const touching = setInterval(() => void utimes(claim, new Date(), new Date()).catch(() => {}), TOUCH_MS).unref();
-  return async () => {
+  const release = async (): Promise<void> => {
     clearInterval(touching);
-    rmSync(claim, { force: true });
-    // This fails if the next taker is already in it.
+    await unlink(claim).catch(() => {});
+    // The folder stays if the next taker is already in it.
     await rmdir(folder).catch(() => {});
   };
+  try {
+    for (const deadline = Date.now() + waitMs; !take(folder, name); await sleep(Math.random() * RETRY_MS)) {
+      if (Date.now() < deadline) continue;
+      throw Object.assign(new Error(`Another Patchbay process holds ${folder}.`), { code: 'ELOCKED' });
+    }
+    return release;
+  } catch (error) {
+    await release();
+    throw error;
+  }
 }

@@ -84,7 +84,7 @@ export async function withFileLock<Result>(path: string, action: (target: string
   } catch (error) {
     throw (error as NodeJS.ErrnoException).syscall ? fileError(error, 'write', path) : error;
   } finally {
-    await release().catch(() => {});
+    await release();
   }
 }
 

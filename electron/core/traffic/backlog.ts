@@ -3,10 +3,12 @@ import { type Channel, type Entry, textOf } from './batch.ts';
 
 /** Past this much unwritten text, logs and notifications are counted instead of held. */
 const MOST_CHARACTERS = 300_000_000;
+/** What an entry costs beside its text. It bounds a flood of short lines, and so the time to write it all on closing. */
+const ENTRY_CHARACTERS = 500;
 
 function weightOf(entry: Entry): number {
-  if (entry.kind === 'call' || entry.kind === 'http') return 200;
-  return 200 + (entry.kind === 'message' ? textOf(entry.body) : entry.text).length;
+  if (entry.kind === 'call' || entry.kind === 'http') return ENTRY_CHARACTERS;
+  return ENTRY_CHARACTERS + (entry.kind === 'message' ? textOf(entry.body) : entry.text).length;
 }
 
 function isChatter(entry: Entry): boolean {
