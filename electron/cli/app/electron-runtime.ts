@@ -7,6 +7,7 @@ import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import { lockFile } from '../../core/config/file-lock.ts';
 import { cachePath } from '../cache-path.ts';
 
 const run = promisify(execFile);
@@ -34,12 +35,8 @@ export async function obtainElectron(): Promise<string> {
   const found = findInstalled();
   if (found) return found;
 
-  const { lock } = await import('proper-lockfile');
   await mkdir(cachePath(''), { recursive: true });
-  const release = await lock(cachePath('electron'), {
-    realpath: false,
-    retries: { retries: 1200, factor: 1, minTimeout: 500 },
-  });
+  const release = await lockFile(cachePath('electron'), 10 * 60_000);
   try {
     return findInstalled() ?? (await install());
   } finally {

@@ -1,5 +1,8 @@
+import type { Readable } from 'node:stream';
+
 const NEWLINE = 0x0a;
 const EXCERPT_BYTES = 256;
+const TURN_MS = 8;
 
 /** Cuts a byte stream into lines in linear time, decoding each byte once. */
 export class LineReader {
@@ -17,6 +20,21 @@ export class LineReader {
     private readonly onLine: (line: string) => void,
     private readonly onOverlong: (excerpt: string) => boolean,
   ) {}
+
+  /** Node reads megabytes in one turn of its loop, which for a flood of short lines is seconds of work. */
+  readInTurns(stream: Readable): void {
+    let turnStart: number | undefined;
+    const endTurn = (): void => {
+      turnStart = undefined;
+      stream.resume();
+    };
+    stream.on('data', (chunk: Buffer) => {
+      if (turnStart === undefined) setImmediate(endTurn);
+      turnStart ??= performance.now();
+      this.push(chunk);
+      if (performance.now() - turnStart > TURN_MS) stream.pause();
+    });
+  }
 
   push(chunk: Buffer): void {
     const first = chunk.indexOf(NEWLINE);

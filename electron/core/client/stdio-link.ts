@@ -90,8 +90,8 @@ export class StdioLink implements Link {
       if (listener.receive(line) && isFlushed) this.#seen.unendedReply = true;
     };
     const stdout = new LineReader(LIMITS.messageBytes, onStdout, (excerpt) => listener.refuseOversized(excerpt));
-    child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
-    child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
+    stdout.readInTurns(child.stdout);
+    stderr.readInTurns(child.stderr);
     // A broken pipe means that the server has gone, which its exit explains better.
     for (const pipe of [child.stdout, child.stderr]) pipe.on('error', () => {});
     child.stdin.on('error', () => {
