@@ -52,7 +52,7 @@ describe.runIf(process.platform === 'linux').each(['SIGKILL', 'SIGTERM'] as cons
       await eventually(() => expect(history().length).toBeGreaterThan(before));
       const stopAt = Date.now() + ms;
       while (Date.now() < stopAt) await call();
-      const closed = once(client, 'close');
+      const closed = new Promise((done) => client.on('close', done));
       process.kill(client.info?.launch?.pid as number, signal);
       await closed;
     }

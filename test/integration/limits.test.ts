@@ -53,6 +53,7 @@ describe('the gateway', () => {
     expect(await outcome('echo')).toBe('ECHO');
     expect(await outcome('endless_line')).toContain('128 MiB');
     expect((await client.ping()).ok).toBe(true);
+    await client.close();
   });
 
   test('refuses deep arguments', async () => {
@@ -83,5 +84,6 @@ describe('the gateway', () => {
     const { client, stderr } = gateway(server);
     const failure = await client.listTools().then(() => '', String);
     await expect.poll(() => failure + stderr(), { timeout: 10_000 }).toContain(limit);
+    await client.close();
   });
 });
