@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog, Menu } from 'electron';
@@ -18,19 +18,16 @@ function askedConfig(): string | undefined {
   return path ? resolve(path) : undefined;
 }
 
-/** Chromium also refuses the lock where it cannot write it, and does not say which it was. */
-function isOnlyCopy(config: string | undefined): boolean {
-  if (app.requestSingleInstanceLock({ config })) return true;
-  const probe = dataPath('window', `probe-${process.pid}`);
+function canWriteProfile(): boolean {
+  const probe = dataPath('window', 'probe');
   try {
-    mkdirSync(dataPath('window'), { recursive: true });
+    mkdirSync(dataPath('window'), { recursive: true, mode: 0o700 });
     writeFileSync(probe, 'probe');
-    return false;
+    rmSync(probe, { force: true });
+    return true;
   } catch (error) {
     notify(`${fileError(error, 'write to', dataPath()).message} Until then, calls work but nothing is saved there.`);
-    return true;
-  } finally {
-    if (existsSync(probe)) rmSync(probe);
+    return false;
   }
 }
 
@@ -63,7 +60,8 @@ async function start(config: string | undefined): Promise<void> {
 collectNotices();
 app.setPath('userData', dataPath('window'));
 const config = askedConfig();
-if (isOnlyCopy(config)) {
+// Where Chromium cannot write its lock, it tries for seconds and then answers as if another copy were running.
+if (!canWriteProfile() || app.requestSingleInstanceLock({ config })) {
   Menu.setApplicationMenu(null);
   registerScheme();
   start(config).catch((error: unknown) => {

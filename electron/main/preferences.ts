@@ -13,22 +13,23 @@ const file = new StateFile<Preferences>('window.json', 1, {});
 let current: Preferences | undefined;
 
 /** Preferences are a convenience: the app opens and closes even where their file cannot be used. */
-function orWarn<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch (error) {
-    notify(`The window's size and recent files are not kept. ${messageOf(error)}`);
-    return undefined;
-  }
-}
-
 export function readPreferences(): Preferences {
-  current ??= orWarn(() => file.read()) ?? {};
+  try {
+    current ??= file.read();
+  } catch (error) {
+    current = {};
+    notify(`The window's size and recent files are not kept. ${messageOf(error)}`);
+  }
   return current;
 }
 
 export function savePreferences(changes: Preferences): void {
   const changed = { ...readPreferences(), ...changes };
   current = changed;
-  orWarn(() => file.update(() => changed));
+  try {
+    file.update(() => changed);
+  } catch (error) {
+    // The user hears of a full or read-only disk from what matters more.
+    console.warn(messageOf(error));
+  }
 }

@@ -134,15 +134,18 @@ test('each limit is named', async ({ sandbox, launch }) => {
   await expect(alert(app, '64 MiB')).toBeVisible();
 });
 
-for (const flood of ['stdout_flood', 'stderr_flood', 'list_storm', 'progress_storm']) {
-  test(`another server can be used during a ${flood}`, async ({ sandbox, launch }) => {
-    sandbox.writeServers({ loud: excessServer(), x: excessServer() });
-    const app = await launch();
+test('during each kind of flood another server answers, and Disconnect holds', async ({ sandbox, launch }) => {
+  sandbox.writeServers({ loud: excessServer(), x: excessServer() });
+  const app = await launch();
+  await app.connect('x');
+  for (const [index, flood] of ['list_storm', 'progress_storm', 'stderr_flood', 'stdout_flood'].entries()) {
     await app.connect('loud');
     await run(app, flood);
-    await expectCallsToWork(app);
+    await app.selectServer('x');
+    await run(app, 'echo');
+    await expect(app.result).toContainText(new RegExp(`Run ${index + 1}[^]*ECHO`));
     await app.selectServer('loud');
     await app.button('Disconnect').click();
     await expect(app.button('Connect')).toBeVisible();
-  });
-}
+  }
+});
