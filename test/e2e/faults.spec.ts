@@ -102,7 +102,7 @@ test('a second copy hands over to the first, and the command works beside it', a
   const other = sandbox.write('other.json', { mcpServers: { elsewhere: excessServer() } });
   const app = await launch();
   await app.connect('x');
-  const [command = '', ...args] = await app.electron.evaluate(({ app }) => [process.execPath, app.getAppPath()]);
+  const [command, ...args] = await app.electron.evaluate(({ app }) => [process.execPath, app.getAppPath()]);
   const startCopy = async (config: string) => {
     const copy = spawn(command, [...args, '--no-sandbox', `--config=${config}`], { env: sandbox.env });
     const [stderr] = await Promise.all([copy.stderr.toArray(), once(copy, 'exit')]);

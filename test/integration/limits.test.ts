@@ -19,7 +19,7 @@ function gateway(server: string) {
   const entry = gatewayEntry(sandbox, '--server', server);
   const client = agent(
     { ...entry, env: { ...entry.env, ...env } },
-    { tap: (event) => void (event.kind === 'stderr' && (stderr += event.text)) },
+    { tap: (event) => (stderr += event.kind === 'stderr' ? event.text : '') },
   );
   return { client, stderr: () => stderr };
 }
