@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog, Menu } from 'electron';
 import { messageOf } from '../../shared/errors.ts';
+import { cachePath } from '../cli/cache-path.ts';
 import { fileError } from '../core/config/text-file.ts';
 import { notify } from '../core/notices.ts';
 import { dataPath } from '../core/paths.ts';
@@ -58,10 +59,11 @@ async function start(config: string | undefined): Promise<void> {
 }
 
 collectNotices();
-app.setPath('userData', dataPath('window'));
+// Where Chromium cannot write, it stalls for seconds, and its lock answers as if another copy were running.
+const hasProfile = canWriteProfile();
+app.setPath('userData', hasProfile ? dataPath('window') : cachePath('window'));
 const config = askedConfig();
-// Where Chromium cannot write its lock, it tries for seconds and then answers as if another copy were running.
-if (!canWriteProfile() || app.requestSingleInstanceLock({ config })) {
+if (!hasProfile || app.requestSingleInstanceLock({ config })) {
   Menu.setApplicationMenu(null);
   registerScheme();
   start(config).catch((error: unknown) => {
