@@ -12,6 +12,7 @@ export async function prompt(question: string, { hidden = false } = {}): Promise
   else lines.prompt();
   try {
     for await (const line of lines) return line;
+    if (!hidden) process.stderr.write('\n');
     throw new PatchbayError('cancelled', 'Cancelled. Nothing was changed.');
   } finally {
     lines.close();

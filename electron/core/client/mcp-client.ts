@@ -187,7 +187,12 @@ export class MCPClient implements AsyncDisposable {
     const resources = (await this.listResources()).filter(({ uri }) => isAllowed(uri, allowlist));
     // The server's own spellings: where case matters to it, another spelling is another resource.
     const readable = allowlist && resources.map(({ uri }) => uri);
-    return resources.map((resource) => new MCPResourceTool(this, resource, readable));
+    const names = new Set<string>();
+    return resources.map((resource) => {
+      const tool = new MCPResourceTool(this, resource, readable, names);
+      names.add(tool.name);
+      return tool;
+    });
   }
 
   #remoteConfig(): RemoteServerConfig {

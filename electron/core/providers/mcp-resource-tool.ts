@@ -1,6 +1,10 @@
+import { freeName } from '../../../shared/config/secret-names.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import type { JsonSchema, ReadResourceResult, Resource } from '../../../shared/mcp/types.ts';
 import type { RequestOptions } from '../client/options.ts';
+
+/** Leaves room for a number within the 64 characters that model APIs allow. */
+const NAME_LENGTH = 58;
 
 interface ResourceReader {
   readResource(uri: string, options?: RequestOptions): Promise<ReadResourceResult>;
@@ -19,15 +23,17 @@ export class MCPResourceTool {
   readonly #client: ResourceReader;
   readonly #allowlist: readonly string[] | undefined;
 
-  /** With an allowlist, `run` reads no URI but the resource's own and those. */
+  /** With an allowlist, `run` reads no URI but the resource's own and those. Its name is none of `takenNames`. */
   constructor(
     client: ResourceReader,
     readonly definition: Resource,
     allowlist?: readonly string[],
+    takenNames?: ReadonlySet<string>,
   ) {
     this.#client = client;
     this.#allowlist = allowlist;
-    this.name = [definition.name, definition.uri].map(toolName).find(Boolean) ?? 'mcp_resource';
+    const name = [definition.name, definition.uri].map(toolName).find(Boolean) ?? 'mcp_resource';
+    this.name = freeName(name, (candidate) => takenNames?.has(candidate) ?? false);
     this.description = definition.description ?? '';
   }
 
@@ -60,5 +66,5 @@ function toolName(text: string | undefined): string | undefined {
   return text
     ?.replace(/[^\w-]+/g, '_')
     .replace(/^_|_$/g, '')
-    .slice(0, 64);
+    .slice(0, NAME_LENGTH);
 }

@@ -70,6 +70,14 @@ describe('sources', () => {
 });
 
 describe('tool wrappers', () => {
+  test('resources of one name give tools of different names', async () => {
+    const server = new McpServer({ name: 'inside', version: '1' });
+    for (const uri of ['file:///a/README.md', 'file:///b/README.md'])
+      server.registerResource('README.md', uri, {}, () => ({ contents: [] }));
+    const tools = await clientOf(server).client.asResourceTools();
+    expect(tools.map(({ name }) => name)).toEqual(['README_md', 'README_md-2']);
+  });
+
   test('allowlists ignore case, and an empty one allows nothing', async () => {
     const { client } = clientOf(stdioServer());
     expect((await client.asTools(['ECHO', 'ech'])).map(({ name }) => name)).toEqual(['echo']);
