@@ -10,8 +10,9 @@ test('a call is saved with checks, and runs in the window and the command', asyn
   await page.getByRole('textbox', { name: 'message', exact: true }).fill('hello');
   await button('Save').click();
   await button('Add a check').click();
-  await page.getByLabel('Expected').fill('goodbye');
-  await button('Save call').click();
+  await expect(page.getByLabel('Expected')).toBeFocused();
+  await page.keyboard.type('goodbye');
+  await page.keyboard.press('Enter');
 
   await button('Saved calls').click();
   await button('Run all').click();
@@ -23,6 +24,12 @@ test('a call is saved with checks, and runs in the window and the command', asyn
   await button('Run').click();
   await expect(page.getByText('1 passed, 0 failed')).toBeVisible();
   expect(await patchbay(sandbox, ['test'])).toMatchObject({ code: 0 });
+
+  await page.getByLabel('Expected').fill('farewell');
+  await button('History').click();
+  await button('Saved calls').click();
+  await button('Run all').click();
+  await expect(page.getByRole('list', { name: 'Outcome' })).toContainText(/Failed.*farewell/);
 
   await button('Remove').click();
   await expect(page.getByText('No saved calls')).toBeVisible();

@@ -205,3 +205,47 @@ test('an agent’s call through a toolset shows live, and opens in the form', as
   await app.page.getByRole('menuitem', { name: /command/i }).click();
   await expect.poll(app.clipboard).toMatch(/^patchbay call '?toolset:s'? a_say/);
 });
+
+test('a tool is pinned to a version and under search, and its call is saved', async ({ sandbox, launch }) => {
+  const _meta = { fastmcp: { version: '2', versions: ['2', '1'] } };
+  sandbox.write('.cursor/mcp.json', { mcpServers: {} });
+  sandbox.writeServers(
+    { a: listedServer(sandbox, 'a', [{ ...tool('sum'), _meta }, READ]), b: listedServer(sandbox, 'b', [READ]) },
+    { toolsets: { kit: { search: true, servers: { a: {}, b: {} } } } },
+  );
+  const app = await launch();
+  const { page, button, result } = app;
+  const picker = page.getByRole('listbox', { name: 'Available tools' });
+  const command = async (text: string) => {
+    await button('Search everything').click();
+    await page.getByRole('dialog').getByRole('combobox').fill(text);
+    await page.keyboard.press('Enter');
+  };
+  await command('kit');
+  await button('Connect').click();
+  await page.getByLabel('Filter tools').fill('sum');
+  await expect(picker.getByRole('option')).toHaveText([/^a/, /^sum/]);
+  await picker.getByRole('option', { name: 'sum of a' }).click();
+  await page.getByLabel('Version', { exact: true }).selectOption('1');
+  await editorOf(app).box('List it without a search').check();
+  const kit = { search: { alwaysVisible: ['a_sum'] }, servers: { a: { tools: { sum: { version: '1' } } } } };
+  await expect.poll(written(sandbox)).toMatchObject({ kit });
+  await expect(button('kit')).toHaveAccessibleDescription(/^3 tools/);
+
+  await button('Try it').click();
+  await button('Run').click();
+  await result.getByRole('tab', { name: 'Raw' }).click();
+  await expect(result).toContainText(/version\\?": ?\\?"1/);
+  await button('Save').click();
+  await button('Save call').click();
+  await expect(button('Saved calls')).toHaveAccessibleDescription('1');
+  await expect(button('Agents')).toHaveAccessibleDescription('1 found');
+  await button('Saved calls').click();
+  await button('Run all').click();
+  await expect(page.getByText('1 passed, 0 failed')).toBeVisible();
+
+  await command('Export kit');
+  await expect(page.getByRole('checkbox', { name: 'kit' })).toBeChecked();
+  await command('Duplicate kit');
+  await expect(page.getByRole('heading', { name: 'kit-copy' })).toBeVisible();
+});

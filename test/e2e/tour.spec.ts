@@ -118,10 +118,17 @@ test('with servers, long names and Chinese text', async ({ sandbox, launch }) =>
   await button('Connect').click();
   await expect(page.getByRole('article')).toBeVisible();
   await inspect(app, 'diagnosis');
+  await button('Edit the server').click();
+  await expect(page.getByLabel('Command', { exact: true })).toBeVisible();
 
   await button('travel').click();
   await expect(page.getByRole('listbox', { name: 'Available tools' })).toContainText('plan_trip');
   await inspect(app, 'toolset');
+  await page.getByRole('option', { name: 'plan_trip of demo' }).click();
+  await expect(page.getByLabel('Tool name')).toBeVisible();
+  await inspect(app, 'toolset-tool');
+  await tab('Settings');
+  await inspect(app, 'toolset-settings');
   await button('Saved calls').click();
   await button('Run all').click();
   await expect(page.getByText('1 passed')).toBeVisible();

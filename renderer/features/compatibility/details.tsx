@@ -45,7 +45,7 @@ export function IssueDetail({ server, group }: { server: string; group: IssueGro
       <VirtualList
         label="Places"
         className="p-2"
-        rowHeight={48}
+        rowHeight={60}
         count={spots.length}
         selected={selected}
         onSelect={setSelected}
@@ -56,7 +56,7 @@ export function IssueDetail({ server, group }: { server: string; group: IssueGro
             <p className="truncate font-mono text-sm">
               {spots[index]?.tool} <span className="text-muted">{spots[index]?.path}</span>
             </p>
-            <p className="truncate" title={spots[index]?.message}>
+            <p className="wrap-anywhere line-clamp-2 text-sm" title={spots[index]?.message}>
               {spots[index]?.message}
             </p>
           </div>

@@ -3,8 +3,10 @@ import type { ReactNode } from 'react';
 import type { Failure } from '../../../shared/errors.ts';
 import { type ConnectionEvidence, STAGES } from '../../../shared/mcp/connection.ts';
 import { Badge } from '../../components/badge.tsx';
+import { Button } from '../../components/button.tsx';
 import { CodeBlock, Facts, Section } from '../../components/details.tsx';
 import { Notice } from '../../components/states.tsx';
+import { showServer } from '../../navigation.ts';
 import { launchFacts } from '../server/launch-facts.tsx';
 import { useServers } from '../server/queries.ts';
 import { FindingCard, useFindings } from './findings.tsx';
@@ -72,6 +74,11 @@ export function Diagnosis({ server, failure }: { server: string; failure: Failur
         {!isRefusedCall && <Stages failed={evidence.stage ?? 'config'} isRemote={entry?.config?.type !== 'stdio'} />}
         {findings?.map((finding) => <FindingCard key={finding.code} server={server} finding={finding} />) ?? (
           <Notice>{failure.message.split('\n')[0]}</Notice>
+        )}
+        {hasFailed && data && !findings?.some(({ repairs }) => repairs?.length) && (
+          <Button className="self-start" onClick={() => showServer(server, 'settings')}>
+            Edit the server
+          </Button>
         )}
         {hasFailed && evidence.stage === 'authorize' && <SignedIn server={server} />}
         {facts.some(([, value]) => value) && (

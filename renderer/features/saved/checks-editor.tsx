@@ -1,5 +1,5 @@
 import { Plus, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type Check, PATH_CHECKS } from '../../../shared/saved/check.ts';
 import { Button, IconButton } from '../../components/button.tsx';
 import { Checkbox, Input, Select } from '../../components/inputs.tsx';
@@ -11,10 +11,11 @@ const HINTS = { equals: 'JSON, such as 20 or "open"', contains: 'Text', matches:
 interface PathRowProps {
   check: PathCheck;
   number: number;
+  isNew: boolean;
   onChange: (check?: PathCheck) => void;
 }
 
-function PathRow({ check, number, onChange }: PathRowProps): ReactNode {
+function PathRow({ check, number, isNew, onChange }: PathRowProps): ReactNode {
   return (
     <div role="group" aria-label={`Check ${number}`} className="flex items-center gap-2">
       <Input
@@ -35,6 +36,7 @@ function PathRow({ check, number, onChange }: PathRowProps): ReactNode {
       </Select>
       <Input
         aria-label="Expected"
+        autoFocus={isNew}
         className="flex-1 font-mono text-sm"
         placeholder={HINTS[check.kind]}
         value={check.expected}
@@ -52,6 +54,12 @@ export function ChecksEditor({
   checks: Check[];
   onChange: (checks: Check[]) => void;
 }): ReactNode {
+  const [added, setAdded] = useState<Check>();
+  function add(): void {
+    const check: Check = { kind: 'contains', path: '$', expected: '' };
+    setAdded(check);
+    onChange([...checks, check]);
+  }
   const toggle = (kind: 'no-error' | 'matches-schema', label: string): ReactNode => (
     <Checkbox
       checked={checks.some((check) => check.kind === kind)}
@@ -73,11 +81,12 @@ export function ChecksEditor({
           key={index}
           check={check}
           number={index + 1}
+          isNew={check === added}
           onChange={(changed) => onChange(checks.flatMap((other) => (other === check ? (changed ?? []) : other)))}
         />
       ))}
       <div className="flex items-center gap-3">
-        <Button size="small" onClick={() => onChange([...checks, { kind: 'contains', path: '$', expected: '' }])}>
+        <Button size="small" onClick={add}>
           <Plus size={12} aria-hidden />
           Add a check
         </Button>

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useId, useState } from 'react';
 import type { CallRequest } from '../../../shared/calls/call-request.ts';
 import type { Check } from '../../../shared/saved/check.ts';
 import { Button } from '../../components/button.tsx';
@@ -19,6 +19,7 @@ interface SaveDialogProps {
 }
 
 export function SaveDialog({ request, hasSchema, onClose }: SaveDialogProps): ReactNode {
+  const form = useId();
   const [name, setName] = useState(`${request.server} ${request.name.split('?')[0]}`);
   const [checks, setChecks] = useState<Check[]>([
     { kind: 'no-error' },
@@ -35,17 +36,29 @@ export function SaveDialog({ request, hasSchema, onClose }: SaveDialogProps): Re
   const footer = (
     <>
       <Button onClick={onClose}>Cancel</Button>
-      <Button variant="primary" disabled={!name.trim() || saving.isPending} onClick={() => saving.mutate()}>
+      <Button variant="primary" type="submit" form={form} disabled={!name.trim() || saving.isPending}>
         Save call
       </Button>
     </>
   );
   return (
     <Dialog title="Save this call" onClose={onClose} footer={footer}>
-      <Field label="Name" hint="It goes into a file beside mcp.json that is safe to commit: secrets become references.">
-        {(control) => <Input {...control} value={name} onChange={({ target }) => setName(target.value)} />}
-      </Field>
-      <ChecksEditor checks={checks} onChange={setChecks} />
+      <form
+        id={form}
+        className="contents"
+        onSubmit={(event) => {
+          event.preventDefault();
+          saving.mutate();
+        }}
+      >
+        <Field
+          label="Name"
+          hint="It goes into a file beside mcp.json that is safe to commit: secrets become references."
+        >
+          {(control) => <Input {...control} value={name} onChange={({ target }) => setName(target.value)} />}
+        </Field>
+        <ChecksEditor checks={checks} onChange={setChecks} />
+      </form>
       {saving.error && <Notice tone="bad">{saving.error.message}</Notice>}
     </Dialog>
   );

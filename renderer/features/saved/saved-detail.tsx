@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
 import { describeCheck } from '../../../shared/saved/check.ts';
 import type { SavedCall, SavedEntry, Verdict } from '../../../shared/saved/saved-call.ts';
@@ -11,12 +11,14 @@ import { attempt, toast } from '../../components/toast.tsx';
 import { invoke, refresh } from '../../ipc.ts';
 import { openInWorkbench } from '../workbench/open-in-workbench.ts';
 import { ChecksEditor } from './checks-editor.tsx';
+import { editChecks, saveChecks, useEditedChecks } from './edited-checks.ts';
 import { forgetVerdicts, runCalls, useTestRun } from './test-run.ts';
 
 const NOUNS = { 'tools/call': 'Tool', 'resources/read': 'Resource', 'prompts/get': 'Prompt' };
 
 async function remove(name: string): Promise<void> {
   await invoke('saved.remove', { name });
+  editChecks(name, undefined);
   refresh('saved.list');
   const undo = (): Promise<void> => invoke('saved.undoRemove').then(() => refresh('saved.list'));
   toast(`Removed “${name}”`, { action: { label: 'Undo', run: undo } });
@@ -42,15 +44,8 @@ function Outcome({ call, verdict }: { call: SavedCall; verdict: Verdict }): Reac
 function CallDetail({ call }: { call: SavedCall }): ReactNode {
   const { name, request } = call;
   const verdict = useTestRun(({ verdicts }) => verdicts.get(name));
-  const [edited, setEdited] = useState<SavedCall['checks']>();
-  const saving = useMutation({
-    mutationFn: (checks: SavedCall['checks']) => invoke('saved.setChecks', { name, checks }),
-    onSuccess() {
-      forgetVerdicts([name]);
-      refresh('saved.list');
-      setEdited(undefined);
-    },
-  });
+  const edited = useEditedChecks((all) => all.get(name));
+  const saving = useMutation({ mutationFn: () => saveChecks(name), onSuccess: () => forgetVerdicts([name]) });
   const json = (text?: string): ReactNode => text && <CodeBlock>{stringifyJson(parseVerbatim(text), 2)}</CodeBlock>;
   return (
     <>
@@ -65,14 +60,14 @@ function CallDetail({ call }: { call: SavedCall }): ReactNode {
           ]}
         />
       </Section>
-      <ChecksEditor checks={edited ?? call.checks} onChange={setEdited} />
+      <ChecksEditor checks={edited ?? call.checks} onChange={(checks) => editChecks(name, checks)} />
       {saving.error && <Notice tone="bad">{saving.error.message}</Notice>}
       {edited && (
         <div className="flex gap-2">
-          <Button variant="primary" onClick={() => saving.mutate(edited)}>
+          <Button variant="primary" onClick={() => saving.mutate()}>
             Save checks
           </Button>
-          <Button onClick={() => setEdited(undefined)}>Discard</Button>
+          <Button onClick={() => editChecks(name, undefined)}>Discard</Button>
         </div>
       )}
     </>

@@ -75,7 +75,9 @@ export function SavedScreen(): ReactNode {
             {passed} passed, {judged.length - passed} failed
           </Badge>
         )}
-        <span className="truncate">{names.length > 0 && data?.path}</span>
+        <span title={data?.path} className="truncate">
+          {names.length > 0 && data?.path.split(/[\\/]/).at(-1)}
+        </span>
       </ScreenHeader>
       {error && (
         <Notice tone="bad" className="m-4">

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { Verdict } from '../../../shared/saved/saved-call.ts';
 import { attempt } from '../../components/toast.tsx';
 import { invoke } from '../../ipc.ts';
+import { saveChecks } from './edited-checks.ts';
 
 interface TestRun {
   /** The calls still to finish; the first is running. */
@@ -18,13 +19,14 @@ export function forgetVerdicts(names: string[]): void {
   }));
 }
 
-/** One after another, as `patchbay test` does. */
+/** One after another, as `patchbay test` does. Edited checks are saved first, so those that are shown are run. */
 export async function runCalls(names: string[]): Promise<void> {
   forgetVerdicts(names);
   useTestRun.setState({ queue: names });
   const isStopped = (): boolean => useTestRun.getState().queue.length === 0;
   try {
     for (const name of names) {
+      await saveChecks(name);
       const verdict = await invoke('saved.run', { name });
       if (isStopped()) return;
       useTestRun.setState(({ queue, verdicts }) => ({

@@ -46,7 +46,14 @@ interface PickerProps {
 export function Picker({ name, toolset, kind, offers, focus, onKind, onFocus }: PickerProps): ReactNode {
   const [filter, setFilter] = useState('');
   const [folded, setFolded] = useState<string[]>([]);
-  const shown = useMemo(() => offers.map((offer) => ({ offer, items: matching(offer, filter) })), [offers, filter]);
+  // A server that is not connected stays under a filter, since it may have a match.
+  const shown = useMemo(
+    () =>
+      offers
+        .map((offer) => ({ offer, items: matching(offer, filter) }))
+        .filter(({ offer, items }) => items.length > 0 || !filter.trim() || offer.server.state.status !== 'connected'),
+    [offers, filter],
+  );
   const rows = useMemo(
     () =>
       shown.flatMap(({ offer, items }): Row[] => [
@@ -159,6 +166,7 @@ export function Picker({ name, toolset, kind, offers, focus, onKind, onFocus }: 
         />
       </div>
       <div role="presentation" className="flex min-h-0 flex-1 flex-col" onKeyDown={onKeyDown}>
+        {rows.length === 0 && <p className="p-4 text-center text-muted">Nothing matches.</p>}
         <VirtualList
           label={`Available ${kind}`}
           className="px-2 pb-2"

@@ -66,7 +66,7 @@ function Rules({ name, toolset, kind, offer }: ServerPaneProps): ReactNode {
         <TextSetting
           label={`Deny ${kind} like`}
           placeholder={kind === 'resources' ? 'e.g. *.env' : 'e.g. delete_*'}
-          hint="These win."
+          hint="Deny wins over allow."
           multiline
           code
           value={patternsIn(deny)}
@@ -96,25 +96,34 @@ export function ServerPane(props: ServerPaneProps): ReactNode {
       <div className="flex h-6 shrink-0 items-center gap-2">
         <h2 className="truncate font-semibold">{server}</h2>
         <Badge tone={tone}>{label}</Badge>
-        {isIdle && (
-          <Button size="small" className="ml-auto" onClick={() => connect(server)}>
-            Connect to see its tools
-          </Button>
-        )}
       </div>
+      {isIdle && (
+        <Button className="self-start" onClick={() => connect(server)}>
+          Connect to see its tools
+        </Button>
+      )}
       {state.status === 'failed' && (
         <Notice tone="bad" action={why}>
           {state.failure.message.split('\n')[0]}
         </Notice>
       )}
-      {!settings && <p className="text-muted">Not in this toolset. Tick the server for all that it offers, or pick.</p>}
+      {!settings && (
+        <p className="text-muted">
+          Not in this toolset. Tick the server to include all that it offers, or tick single {props.kind}.
+        </p>
+      )}
       {settings && (
         <>
           <TextSetting
             label="Namespace"
             code
             placeholder={settings.namespace === '' ? '' : defaultNamespace(server)}
-            hint={<code>{prefixName(namespaceOf(server, settings), offer.items[0]?.name ?? 'tool')}</code>}
+            hint={
+              <>
+                Gives names like{' '}
+                <code>{prefixName(namespaceOf(server, settings), offer.items[0]?.name ?? 'tool')}</code>
+              </>
+            }
             disabled={settings.namespace === ''}
             value={settings.namespace}
             onSave={(text) => set(['namespace'], text)}
@@ -134,12 +143,14 @@ export function ServerPane(props: ServerPaneProps): ReactNode {
           <div className="grid grid-cols-2 gap-3">
             <TextSetting
               label="Versions from"
+              placeholder="Any"
               code
               value={settings.versions?.gte}
               onSave={(text) => set(['versions', 'gte'], text)}
             />
             <TextSetting
               label="Versions below"
+              placeholder="Any"
               code
               value={settings.versions?.lt}
               onSave={(text) => set(['versions', 'lt'], text)}

@@ -37,6 +37,15 @@ function Bar({ label, value, share }: BarProps): ReactNode {
   );
 }
 
+/** Cut at its start, since the tools of one server all begin alike. */
+function NameEnd({ name }: { name: string }): ReactNode {
+  return (
+    <code dir="rtl" className="block truncate">
+      <bdi>{name}</bdi>
+    </code>
+  );
+}
+
 const more = (all: unknown[]): ReactNode =>
   all.length > MOST_SHOWN && <p className="text-muted text-sm">and {formatCount(all.length - MOST_SHOWN)} more</p>;
 
@@ -64,7 +73,7 @@ export function Summary({ name, preview, onFocus }: SummaryProps): ReactNode {
       type="button"
       title={tool}
       disabled={!origin}
-      className="-mx-1 truncate rounded px-1 text-left enabled:hover:bg-hover"
+      className="wrap-anywhere -mx-1 rounded px-1 text-left enabled:hover:bg-hover"
       onClick={() => origin && onFocus({ server: origin.server, id: origin.key })}
     >
       {content}
@@ -102,7 +111,7 @@ export function Summary({ name, preview, onFocus }: SummaryProps): ReactNode {
             link(
               tool,
               <Bar
-                label={<code>{tool.name}</code>}
+                label={<NameEnd name={tool.name} />}
                 value={formatTokens(tool.tokens)}
                 share={tool.tokens / (costliest[0] as ServedTool).tokens}
               />,
