@@ -1,8 +1,9 @@
 /** The open workspace and its connections. They belong to this process, so reloading the page keeps them. */
 import { existsSync } from 'node:fs';
 import { APPS_CAPABILITY } from '../../shared/apps/extension.ts';
+import { PatchbayError } from '../../shared/errors.ts';
 import { stringifyJson } from '../../shared/json/exact.ts';
-import { LIST_KINDS, type ListKind, type LogLevel } from '../../shared/mcp/types.ts';
+import { LIST_KINDS, type ListItems, type Listing, type ListKind, type LogLevel } from '../../shared/mcp/types.ts';
 import { clientCapabilities } from '../core/client/questions.ts';
 import { Workspace } from '../core/config/workspace.ts';
 import { notify } from '../core/notices.ts';
@@ -44,6 +45,13 @@ export function recentWorkspaces(): string[] {
 /** A debugger shows every log unless told otherwise. */
 export function logLevelOf(server: string): LogLevel {
   return currentSession().logLevels.get(server) ?? 'debug';
+}
+
+/** A list for the page to show. Its query may cross a disconnect, and must not start the server again. */
+export async function shownList<Kind extends ListKind>(server: string, kind: Kind): Promise<Listing<ListItems[Kind]>> {
+  const { pool } = currentSession();
+  if (['connected', 'connecting'].includes(pool.state(server).status)) return pool.list(server, kind);
+  throw new PatchbayError('cancelled', `"${server}" is not connected.`);
 }
 
 /** Connects afresh. A failure reaches the window as the server's state. */

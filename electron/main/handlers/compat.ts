@@ -2,12 +2,12 @@ import { groupIssues } from '../../../shared/compat/report.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { lintServer } from '../../core/compat/lint-server.ts';
 import { acceptTools, trackTools } from '../../core/compat/tool-changes.ts';
-import { currentSession } from '../session.ts';
+import { currentSession, shownList } from '../session.ts';
 
 export const handlers: Handlers<'compat'> = {
   async issues({ server, target }) {
     const { pool } = currentSession();
-    const { items } = await pool.list(server, 'tools');
+    const { items } = await shownList(server, 'tools');
     return groupIssues(lintServer(items, pool.toolsetOf(server) ?? server, target));
   },
   changes: async ({ server }) => (await trackTools(currentSession().pool, server)) ?? null,

@@ -1,7 +1,7 @@
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { idOf, summarize } from '../../../shared/pool/item-summary.ts';
-import { currentSession, logLevelOf, reconnect } from '../session.ts';
+import { currentSession, logLevelOf, reconnect, shownList } from '../session.ts';
 
 export const handlers: Handlers<'servers'> = {
   workspace: () => currentSession().workspace.snapshot,
@@ -36,14 +36,14 @@ export const handlers: Handlers<'servers'> = {
   },
 
   async listing({ server, kind }) {
-    const listing = await currentSession().pool.list(server, kind);
+    const listing = await shownList(server, kind);
     return stringifyJson({ ...listing, items: listing.items.map((item) => summarize(kind, item)) });
   },
 
   relist: ({ server, kind }) => currentSession().pool.relist(server, kind),
 
   async item({ server, kind, id }) {
-    const { items } = await currentSession().pool.list(server, kind);
+    const { items } = await shownList(server, kind);
     const item = items.find((candidate) => idOf(kind, candidate) === id);
     return item ? stringifyJson(item) : null;
   },
