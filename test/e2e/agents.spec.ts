@@ -70,6 +70,18 @@ test('an export is tried before it is written, and can be undone', async ({ sand
   await expect.poll(() => sandbox.read(CODEX)).not.toContain('notes');
 });
 
+test('a plain mcp.json can be made fit to share', async ({ sandbox, launch }) => {
+  sandbox.writeServers({ tracker: { ...stdioServer(), env: { API_KEY: 'canary-key' } } });
+  const { page, button } = await launch();
+  await button('All servers').click();
+  await page.getByRole('menuitem', { name: /^Export/ }).click();
+  const preview = page.getByRole('region', { name: 'Preview' });
+  await expect(preview).toContainText('"serve"');
+  await page.getByRole('checkbox', { name: /^Write secrets as variables/ }).check();
+  await expect(preview).toContainText('"API_KEY": "${API_KEY}"');
+  await expect(page.getByRole('dialog')).not.toContainText('canary');
+});
+
 test('chosen servers are copied or saved as a plain mcp.json', async ({ sandbox, launch }) => {
   sandbox.writeServers({ tracker: stdioServer(), spare: { command: 'x' } });
   const app = await launch();

@@ -71,6 +71,15 @@ test('a server that Patchbay is signed in to is bridged only for an agent that c
   }
 });
 
+test('an export with nothing to write, or to what is no file, is refused', async () => {
+  sandbox.writeServers({ broken: { args: [] } });
+  expect(await run('export json')).toMatchObject({ code: 2, stderr: expect.stringContaining('No server can be') });
+  expect(await run('export json --out /dev/null')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('is not a file'),
+  });
+});
+
 describe('a write', () => {
   test('keeps a link, the mode and a backup, and is undone', async () => {
     sandbox.writeServers({ a: stdioServer() });
@@ -287,6 +296,17 @@ describe('--verify', () => {
       code: 1,
       stderr: expect.stringMatching(/b failed: .*API_KEY is not set/s),
     });
+  });
+
+  test('fails a toolset whose lost server printed pages, and shows none of its secrets', async () => {
+    const script = "console.error('x'.repeat(9000), process.env.API_KEY); process.exitCode = 1";
+    sandbox.writeServers(
+      { a: stdioServer(), b: { command: 'node', args: ['-e', script], env: { API_KEY: 'canary-value' } } },
+      { toolsets: { both: { servers: { a: {}, b: {} } } } },
+    );
+    const { code, stderr } = await run('export codex --toolset both --verify');
+    expect([code, stderr]).toEqual([1, expect.stringContaining('b failed: ')]);
+    expect(stderr).not.toContain('canary');
   });
 
   test('shows no secret that a failing server prints', async () => {

@@ -148,3 +148,8 @@ describe('patchbay load', () => {
     });
   });
 });
+
+test("a record's key and a page's token are saved as they are, so the call runs on another computer", async () => {
+  const call = callOf({ key: 'PROJ-12', pageToken: 'second', next_token: 'third' });
+  expect((await withReferences(call, [])).request).toMatchObject(call.request);
+});

@@ -70,6 +70,8 @@ async function plan(
         `${name} needs ${variables.join(', ')}, which your login shell does not set. Give --keep-variables to keep each present value as a secret.`,
       );
   }
+  if (entries.length > 0 && entries.every(({ problem }) => problem))
+    throw new PatchbayError('usage', 'No server can be exported.');
   if (entries.some(({ bridgedForSecret }) => bridgedForSecret)) {
     const variables = target.agent.variables || target.agent.variableKeys;
     const share = variables ? '--secrets-as-variables for a file that you can share, or ' : '';

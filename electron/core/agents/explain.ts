@@ -15,22 +15,12 @@ type Failed = Extract<Verdict, { status: 'fails' }>;
 
 export const evidenceOf = ({ data }: Failure): Partial<ConnectionEvidence> => data ?? {};
 
-/** What a bridge wrote of the servers behind it that failed. It has asked the doctor itself. */
-export function bridgeReport(stderr = ''): string | undefined {
-  return /^warning: .+ failed: [\s\S]*/m.exec(stderr)?.[0].replace(/^warning: /gm, '');
-}
-
 async function causeOf(
   { bridged }: PlannedEntry,
   failure: Failure,
   config?: ServerConfig,
 ): Promise<Omit<Failed, 'status'>> {
-  const { http, stage, rpcError, stderrTail } = evidenceOf(failure);
-  const report = bridged && bridgeReport(stderrTail);
-  if (report) {
-    const fix = /^Fix: (.*)/m.exec(report)?.[1];
-    return { message: report, findings: [{ code: 'behind-bridge', message: report.split('\n')[0] as string, fix }] };
-  }
+  const { http, stage, rpcError } = evidenceOf(failure);
   const { message } = failure;
   if (rpcError?.code === RPC_ERROR.unsupportedVersion) {
     const cause = 'It speaks only a protocol revision that agents built on the 1.x SDK do not.';
@@ -52,11 +42,11 @@ async function causeOf(
   };
 }
 
-/** `config` is the entry as the agent would expand it, if it got that far. The verdict holds none of its secrets. */
-export async function explainFailure(
+/** `config` is the entry as the agent would expand it, if it got that far. */
+async function withoutSecrets(
   workspace: Workspace,
   planned: PlannedEntry,
-  failure: Failure,
+  { message, findings, bridgeHelps }: Omit<Failed, 'status'>,
   config?: ServerConfig,
 ): Promise<Failed> {
   const resolved = await Promise.all(
@@ -64,7 +54,6 @@ export async function explainFailure(
   );
   const expanded = (config ? findSecrets(config) : []).map(({ value }) => ({ value, reference: MASK }));
   const redactor = new Redactor([...resolved.flatMap((server) => server?.secrets ?? []), ...expanded]);
-  const { message, findings, bridgeHelps } = await causeOf(planned, failure, config);
   return {
     status: 'fails',
     message: redactor.text(message),
@@ -75,4 +64,19 @@ export async function explainFailure(
     })),
     bridgeHelps,
   };
+}
+
+export async function explainFailure(
+  workspace: Workspace,
+  planned: PlannedEntry,
+  failure: Failure,
+  config?: ServerConfig,
+): Promise<Failed> {
+  return withoutSecrets(workspace, planned, await causeOf(planned, failure, config), config);
+}
+
+/** `messages` are the bridge's own, about the servers behind it. It has asked the doctor itself. */
+export function explainBridge(workspace: Workspace, planned: PlannedEntry, messages: string[]): Promise<Failed> {
+  const findings = messages.map((text) => ({ code: 'behind-bridge', message: text.split('\n')[0] as string }));
+  return withoutSecrets(workspace, planned, { message: messages.join('\n'), findings });
 }

@@ -14,7 +14,7 @@ import { revisionOf } from './writes.ts';
 export interface Choices extends Destination {
   /** By the id of an item, where the user has ticked or unticked it. */
   ticks: Record<string, boolean>;
-  /** The toolset that the user came to export, which is then the only new entry that is ticked at first. */
+  /** The toolset that the user came to export, which is then the only change that is ticked at first. */
   toolset?: string;
   bridge: string[];
   remove: string[];
@@ -28,8 +28,9 @@ export interface Review {
 
 /** Overwriting what is not ours takes a tick. So does a toolset, whose servers would otherwise be there twice. */
 function isChosenByDefault({ kind, name, state }: PlannedEntry, toolset?: string): boolean {
-  if (state !== 'missing') return state === 'synced' || state === 'outdated';
-  return toolset === undefined ? kind === 'server' : kind === 'toolset' && name === toolset;
+  const isWanted = toolset === undefined || (kind === 'toolset' && name === toolset);
+  if (state === 'missing') return isWanted && (toolset !== undefined || kind === 'server');
+  return state === 'synced' || (isWanted && state === 'outdated');
 }
 
 /** The states of the entries that the agent's user file has, or would get by default. It costs no edit of the file. */

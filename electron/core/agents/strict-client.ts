@@ -107,7 +107,7 @@ export async function listStrictly(
   link: Link,
   timedOutMs: number,
   signal?: AbortSignal,
-): Promise<{ tools: number; startupMs: number; stderrTail?: string }> {
+): Promise<{ tools: number; startupMs: number }> {
   const stop = new AbortController();
   const timer = startTimer(timedOutMs, () =>
     stop.abort(new Breakdown(`The server was not ready after ${formatMs(timedOutMs)}.`, { timedOutMs })),
@@ -121,7 +121,7 @@ export async function listStrictly(
     await unlessAborted(stopped, client.connect(transport, NO_TIMEOUT));
     stage = 'list';
     const tools = await unlessAborted(stopped, countTools(client));
-    return { tools, startupMs: performance.now() - began, stderrTail: link.evidence().stderrTail };
+    return { tools, startupMs: performance.now() - began };
   } catch (error) {
     const seen = link.evidence();
     const isUp = transport.hasHeard || (seen.launch?.pid !== undefined && !seen.exit);

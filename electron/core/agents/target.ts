@@ -1,5 +1,5 @@
 /** The file that an export goes to. */
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Agent } from '../../../shared/agents/agent.ts';
 import { agentNamed, dialectOf } from '../../../shared/agents/agents.ts';
@@ -47,6 +47,9 @@ export async function openTarget({ agent: id, project, file }: Destination): Pro
     const lack = known.files.user.length > 0 ? 'has no project file' : 'has no file of its own';
     throw new PatchbayError('usage', `${known.name} ${lack}. Name a file with --out.`);
   }
+  // It is read before it is written, and reading a pipe or a terminal, such as /dev/stdout, would wait for ever.
+  if (existsSync(path) && !statSync(path).isFile())
+    throw new PatchbayError('usage', `${path} is not a file. Name a file, or leave out --out to print the entries.`);
   const agent = dialectOf(known, path);
   return { agent, file: await AgentFile.open(agent, path), project: project ?? projectOf(agent, path) };
 }

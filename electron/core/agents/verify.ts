@@ -12,8 +12,9 @@ import { HttpLink } from '../client/http-link.ts';
 import { DEFAULT_STARTUP_TIMEOUT_MS } from '../client/options.ts';
 import { StdioLink } from '../client/stdio-link.ts';
 import type { Workspace } from '../config/workspace.ts';
+import { openFailureLog } from './bridge-failures.ts';
 import { agentEnvironment, type Environment, inheritedFrom } from './environment.ts';
-import { bridgeReport, evidenceOf, explainFailure } from './explain.ts';
+import { evidenceOf, explainBridge, explainFailure } from './explain.ts';
 import { standalone } from './export.ts';
 import { serversOf } from './plan.ts';
 import { listStrictly } from './strict-client.ts';
@@ -89,10 +90,11 @@ function tooSlow({ agent }: Target, startupMs: number, limitMs: number): Verdict
 }
 
 /** A disabled entry is tried too. No process outlives the call. */
-async function verifyEntry(
+async function tryEntry(
   workspace: Workspace,
   target: Target,
   planned: PlannedEntry,
+  addedEnv: Environment,
   signal?: AbortSignal,
 ): Promise<Verdict> {
   const { agent } = target;
@@ -104,10 +106,8 @@ async function verifyEntry(
     // Waiting past the agent's limit tells a slow server from one that hangs.
     const ownMs = serversOf(workspace, planned).map((server) => server.config.startupTimeoutMs ?? 0);
     const waitMs = Math.max(DEFAULT_STARTUP_TIMEOUT_MS, ...ownMs);
-    const { tools, startupMs, stderrTail } = await start(target, config, env, waitMs, signal);
-    // A toolset goes on serving without a server that has failed.
-    if (planned.bridged && bridgeReport(stderrTail))
-      throw new PatchbayError('connect', 'One of its servers failed.', { data: { stderrTail } });
+    const started = config.type === 'stdio' ? { ...config, env: { ...config.env, ...addedEnv } } : config;
+    const { tools, startupMs } = await start(target, started, env, waitMs, signal);
     return limitMs && startupMs > limitMs
       ? tooSlow(target, startupMs, limitMs)
       : { status: 'works', tools, startupMs, limitMs };
@@ -119,6 +119,19 @@ async function verifyEntry(
     if (offersSignIn && agent.signsIn && !hasCredentials) return { status: 'sign-in' };
     return explainFailure(workspace, planned, failure, config);
   }
+}
+
+async function verifyEntry(
+  workspace: Workspace,
+  target: Target,
+  planned: PlannedEntry,
+  signal?: AbortSignal,
+): Promise<Verdict> {
+  if (!planned.bridged) return tryEntry(workspace, target, planned, {}, signal);
+  const log = await openFailureLog();
+  const verdict = await tryEntry(workspace, target, planned, log.env, signal);
+  const failures = await log.close();
+  return failures.length > 0 ? explainBridge(workspace, planned, failures) : verdict;
 }
 
 /** Side by side, since servers mostly wait. `onVerdict` hears of each as it ends. */

@@ -15,6 +15,9 @@ import { Redactor } from '../traffic/redactor.ts';
 /** `name` is the key under which the text stands. */
 type TextChange = (text: string, name: string) => Promise<string>;
 
+/** In a call or its result these name a record or a page, although in a config they would name a secret. */
+const DATA_NAME = /^(?:key|(?:next_?)?page_?token|(?:next|continuation|progress|sync)_?token)$/i;
+
 async function mapStrings(value: unknown, name: string, change: TextChange): Promise<unknown> {
   if (typeof value === 'string') return change(value, name);
   if (!Array.isArray(value) && !isObject(value)) return value;
@@ -53,7 +56,7 @@ async function mapCall({ name, request, checks }: SavedCall, change: TextChange)
 async function hideSecrets(call: SavedCall, known: KnownSecret[], spell: (text: string) => string): Promise<SavedCall> {
   const hidden = await mapCall(call, async (text, name) => {
     const secrets = known.filter(({ reference }) => reference.startsWith('${'));
-    for (const { start, end, label } of secretRanges(text, name)) {
+    for (const { start, end, label } of secretRanges(text, DATA_NAME.test(name) ? '' : name)) {
       const value = text.slice(start, end);
       if (secrets.some((secret) => secret.value === value)) continue;
       const kept = await secretStore.keep(suggestSecretName(call.request.server, label), value);

@@ -127,6 +127,8 @@ function ImportFrom({ path, onClose }: ImportDialogProps): ReactNode {
           {text !== undefined && (
             <Textarea
               aria-label="Text to import"
+              placeholder={'{ "mcpServers": { … } }'}
+              autoFocus
               className="max-h-56 min-h-28 shrink-0 font-mono text-sm"
               value={text}
               onChange={({ target }) => pick({ text: target.value })}

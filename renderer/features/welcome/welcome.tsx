@@ -19,7 +19,6 @@ function WayIn({ icon: Icon, title, onClick, children }: WayInProps): ReactNode 
   return (
     <button
       type="button"
-      aria-label={title}
       aria-describedby={id}
       onClick={onClick}
       className="flex items-center gap-3 rounded-lg border bg-raised p-3 text-left hover:border-accent"
@@ -29,7 +28,7 @@ function WayIn({ icon: Icon, title, onClick, children }: WayInProps): ReactNode 
       </span>
       <span className="flex min-w-0 flex-col">
         <span className="font-medium">{title}</span>
-        <span id={id} className="text-muted">
+        <span id={id} aria-hidden className="text-muted">
           {children}
         </span>
       </span>
@@ -60,7 +59,9 @@ export function Welcome(): ReactNode {
   return (
     <div className="m-auto flex w-[480px] max-w-full flex-col gap-2 p-6 pb-16">
       <h1 className="font-semibold text-xl">Welcome to Patchbay</h1>
-      <p className="mb-3 text-muted">Configure MCP servers, debug their tools, and export a config that works.</p>
+      <p className="mb-3 text-balance text-muted">
+        Configure MCP servers, debug their tools, and export a config that works.
+      </p>
       <WayIn icon={Play} title="Try the demo server" onClick={() => attempt(tryDemo())}>
         It is built in, and needs no network or install.
       </WayIn>
