@@ -43,7 +43,7 @@ async function launch(sandbox: Sandbox, app: string, selector: string) {
 
 export const measure: Measure = async (sandbox) => {
   sandbox.writeServers({ load: stdioServer('--tools', '20') });
-  const launchOurs = () => launch(sandbox, ROOT, 'nav [aria-label=load]');
+  const launchOurs = () => launch(sandbox, ROOT, 'nav [title^=load]');
   const launchBlank = () => launch(sandbox, BLANK_WINDOW, 'h1');
   // The Inspector always starts in a new HOME, as our first launch does. The blank window is set against later ones.
   const first = await launchOurs();
