@@ -1,5 +1,5 @@
 /** From an entry in an agent's dialect to our normal form. */
-import { locateField, normalizeEntry, SPELLINGS, scalarText, unusedKeys } from '../config/entry.ts';
+import { locateField, looksLikeSse, normalizeEntry, SPELLINGS, scalarText, unusedKeys } from '../config/entry.ts';
 import type { ServerConfig } from '../config/server-config.ts';
 import { mapTexts } from '../config/variables.ts';
 import { PatchbayError } from '../errors.ts';
@@ -36,8 +36,8 @@ function respelled(agent: Agent, written: JsonObject): JsonObject {
   const url = locateField(entry, 'url');
   const saysTransport = locateField(entry, 'type') && stringifyJson(http) !== stringifyJson(sse);
   if (url && url.key !== 'httpUrl' && !saysTransport && !locateField(entry, 'command')) {
-    const looksLikeSse = /^[^?]*\/sse(?:[/?]|$)/.test(scalarText(url.holder[url.key]) ?? '');
-    const isSse = agent.untypedUrl === 'sse' || (agent.untypedUrl === 'by-path' && looksLikeSse);
+    const address = scalarText(url.holder[url.key]) ?? '';
+    const isSse = agent.untypedUrl === 'sse' || (agent.untypedUrl === 'by-path' && looksLikeSse(address));
     if (isSse && (entry.type === undefined || entry.type === sse?.type)) entry.type = 'sse';
   }
   return entry;

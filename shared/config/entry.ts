@@ -132,6 +132,11 @@ export function isHttpUrl(url: string): boolean {
   return /^https?:\/\//i.test(url) && URL.canParse(url);
 }
 
+/** Servers that speak SSE are by custom at a path with `/sse` in it. */
+export function looksLikeSse(url: string): boolean {
+  return /^[^?]*[^/]\/sse(?:[/?]|$)/.test(url);
+}
+
 /** The normal form of an entry. Throws a `config` error that names the field, and never quotes a value. */
 export function normalizeEntry(entry: unknown): ServerConfig {
   if (!isObject(entry)) invalid('The entry must be an object with a "command" or a "url".');

@@ -2,14 +2,14 @@
 import { messageOf, PatchbayError } from '../errors.ts';
 import { isObject } from '../json/value.ts';
 import { readConfigDocument } from './config-document.ts';
-import { looksLikeEntry, normalizeEntry, unusedKeys } from './entry.ts';
+import { looksLikeEntry, looksLikeSse, normalizeEntry, unusedKeys } from './entry.ts';
 import { parseJsonc } from './jsonc.ts';
 import { readCommands } from './paste-command.ts';
 import { freeName } from './secret-names.ts';
 import { isPlaceholder } from './secrets.ts';
 import type { NamedServer, ServerConfig } from './server-config.ts';
 import { suggestServerName } from './server-summary.ts';
-import { mapTexts, secretReference, textsOf } from './variables.ts';
+import { mapTexts, replaceInputs, secretReference, textsOf } from './variables.ts';
 
 export interface Pasted {
   /** At least one. */
@@ -100,8 +100,7 @@ function readLink(link: string): Found[] {
 
 function readAny(text: string, notes: string[]): Found[] {
   if (INSTALL_LINK.test(text)) return readLink(text).map((found) => splitCommand(found, notes));
-  if (/^https?:\/\/\S+$/i.test(text))
-    return [{ written: { url: text, type: /\/sse\/?(?:\?|$)/.test(text) ? 'sse' : 'http' } }];
+  if (/^https?:\/\/\S+$/i.test(text)) return [{ written: { url: text, type: looksLikeSse(text) ? 'sse' : 'http' } }];
   if (/^(?:localhost|127\.0\.0\.1):\d+\S*$/.test(text)) return readAny(`http://${text}`, notes);
   if (JSON_START.test(text)) return readJson(text).map((found) => splitCommand(found, notes));
   if (/^\[|^[\w-]+:\s*\n/.test(text)) {
@@ -114,14 +113,12 @@ function readAny(text: string, notes: string[]): Found[] {
 
 /** Other agents' references, in our syntax. */
 function translate(config: ServerConfig, notes: string[]): ServerConfig {
-  const prompt = (_reference: string, id: string): string => {
-    const reference = secretReference(id.replace(/[^\w.-]/g, '-'));
+  const prompt = (_id: string, secret: string): string => {
+    const reference = secretReference(secret);
     notes.push(`Replace ${reference} with its value, or store that secret: VS Code would have asked for it.`);
     return reference;
   };
-  return mapTexts(config, (text) =>
-    text.replace(/\$\{input:([^{}]+)\}/g, prompt).replace(/(?<!\$)\{env:(\w+)\}/g, '${$1}'),
-  );
+  return mapTexts(config, (text) => replaceInputs(text, prompt).replace(/(?<!\$)\{env:(\w+)\}/g, '${$1}'));
 }
 
 export function fencedBlocks(markdown: string): string[] {

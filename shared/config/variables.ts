@@ -47,3 +47,8 @@ export function textsOf(config: ServerConfig): { text: string; path: TextPath }[
   });
   return texts;
 }
+
+/** Replaces each of VS Code's `${input:id}`. `secret` is the name of the secret that can stand for it. */
+export function replaceInputs(text: string, replace: (id: string, secret: string) => string): string {
+  return text.replace(/\$\{input:([^{}]+)\}/g, (_reference, id: string) => replace(id, id.replace(/[^\w.-]/g, '-')));
+}

@@ -7,7 +7,7 @@ import { keysLeftBehind, readAsWritten, readEntry, valueAt } from '../../../shar
 import { looksLikeEntry } from '../../../shared/config/entry.ts';
 import { fencedBlocks, parsePaste } from '../../../shared/config/paste.ts';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
-import { mapTexts, referencesIn, secretReference, textsOf } from '../../../shared/config/variables.ts';
+import { mapTexts, referencesIn, replaceInputs, secretReference, textsOf } from '../../../shared/config/variables.ts';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import { readTextFile } from '../config/text-file.ts';
@@ -37,20 +37,19 @@ const FOREIGN_REFERENCE = /\$?\{file:[^{}]+\}|\$\{(?:config|command):[^{}]+\}/g;
 /** VS Code asks for an input once and keeps the answer to itself. */
 function translateInputs(config: ServerConfig, document: JsonObject, notes: string[]): ServerConfig {
   const inputs: unknown = document.inputs ?? valueAt(document, ['mcp', 'inputs']);
-  const translate = (_reference: string, id: string): string => {
+  const translate = (id: string, name: string): string => {
     const input: unknown = Array.isArray(inputs) ? inputs.find((it) => valueAt(it, ['id']) === id) : undefined;
     if (isObject(input) && typeof input.default === 'string' && !input.password) {
       notes.push(`The input "${id}" became its default.`);
       return input.default;
     }
-    const name = id.replace(/[^\w.-]/g, '-');
     notes.push(`The input "${id}" became a secret. Give its value with: patchbay secret set ${name}`);
     return secretReference(name);
   };
   return mapTexts(config, (text) => {
     for (const [reference] of text.matchAll(FOREIGN_REFERENCE))
       notes.push(`Patchbay cannot fill in ${reference}. Replace it with a value or a secret.`);
-    return text.replace(/\$\{input:([^{}]+)\}/g, translate);
+    return replaceInputs(text, translate);
   });
 }
 
