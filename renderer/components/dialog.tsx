@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { IconButton } from './button.tsx';
 import { cx } from './class-names.ts';
 
@@ -17,14 +17,33 @@ interface DialogProps {
   children: ReactNode;
 }
 
+let lastOpener: Element | null = null;
+
+/** A dialog that takes another's place inherits its opener. */
+function findOpener(): Element | null {
+  const focused = document.activeElement;
+  if (focused !== document.body && !focused?.closest('[role=dialog]')) lastOpener = focused;
+  return lastOpener;
+}
+
+/** For `onCloseAutoFocus`: Radix gives the focus back only to a trigger of its own. */
+export function useRefocus(): () => void {
+  const [opener] = useState(findOpener);
+  return () => {
+    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+  };
+}
+
 /** A modal dialog, open for as long as it is mounted. A click outside does not close it, so no input is lost. */
 export function Dialog({ title, onClose, size = 'medium', footer, flush, children }: DialogProps): ReactNode {
+  const refocus = useRefocus();
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-10 bg-scrim" />
         <Radix.Content
           aria-describedby={undefined}
+          onCloseAutoFocus={refocus}
           onInteractOutside={(event) => event.preventDefault()}
           className={cx(
             'fixed inset-x-0 top-[8vh] z-10 mx-auto flex max-h-[84vh] max-w-[94vw] flex-col overflow-hidden rounded-xl border bg-surface shadow-2xl outline-none',

@@ -36,7 +36,7 @@ export function attempt(work: unknown): void {
 export function Toasts(): ReactNode {
   const toasts = useToasts((state) => state.toasts);
   return (
-    <div aria-live="polite" className="pointer-events-auto fixed right-4 bottom-9 z-30 flex flex-col items-end gap-2">
+    <div aria-live="polite" className="pointer-events-auto fixed bottom-9 left-3 z-30 flex flex-col items-start gap-2">
       {toasts.map((shown, index) => (
         <div
           key={index}

@@ -2,6 +2,7 @@ import { Search } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from 'react';
 import { plural } from '../../../shared/format.ts';
+import { useRefocus } from '../../components/dialog.tsx';
 import { Empty } from '../../components/states.tsx';
 import { indexAfterKey, VirtualList } from '../../components/virtual-list.tsx';
 import { useServers } from '../server/queries.ts';
@@ -35,6 +36,7 @@ function useMatches(query: string): Target[] {
 
 export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const id = useId();
+  const refocus = useRefocus();
   const [query, setQuery] = useState('');
   const [selected, setSelected] = useState(0);
   const matches = useMatches(query);
@@ -60,6 +62,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
       <Radix.Overlay className="fixed inset-0 z-10 bg-scrim" />
       <Radix.Content
         aria-describedby={undefined}
+        onCloseAutoFocus={refocus}
         className="fixed inset-x-0 top-[12vh] z-10 mx-auto flex h-[420px] max-h-[76vh] w-[620px] flex-col rounded-xl border bg-surface shadow-2xl"
       >
         <Radix.Title className="sr-only">Search everything</Radix.Title>

@@ -48,7 +48,7 @@ export function Running({ run, trailing, brief }: RunningProps): ReactNode {
   const isSlow = elapsed >= TICK_MS / 2;
   const message = progress?.message ?? task?.statusMessage;
   const cancel = (
-    <Button size={brief ? 'small' : 'normal'} onClick={() => attempt(invoke('calls.cancel', { id }))}>
+    <Button size="small" onClick={() => attempt(invoke('calls.cancel', { id }))}>
       {task ? 'Cancel task' : 'Cancel'}
     </Button>
   );
@@ -59,7 +59,7 @@ export function Running({ run, trailing, brief }: RunningProps): ReactNode {
         <span aria-hidden className="tabular-nums">
           {isSlow && `${(elapsed / 1000).toFixed(1)} s`}
         </span>
-        {isSlow && brief && cancel}
+        {isSlow && cancel}
       </StatusLine>
       {isSlow && !brief && (
         <div className="flex min-h-0 flex-1 flex-col items-center justify-center gap-2 p-6 text-center">
@@ -67,7 +67,6 @@ export function Running({ run, trailing, brief }: RunningProps): ReactNode {
           {progress && <ProgressBar {...progress} />}
           {message && <p className="wrap-anywhere line-clamp-4">{message}</p>}
           {task && <code className="wrap-anywhere text-muted">{task.taskId}</code>}
-          <div className="mt-1">{cancel}</div>
         </div>
       )}
     </>

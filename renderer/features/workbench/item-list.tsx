@@ -1,4 +1,4 @@
-import { Eye, RefreshCw } from 'lucide-react';
+import { Eye, RefreshCw, TriangleAlert } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
 import { formatCount, formatTokens } from '../../../shared/format.ts';
 import { Badge } from '../../components/badge.tsx';
@@ -9,6 +9,8 @@ import { filterRows, type Row } from './rows.ts';
 import type { Selection, WorkbenchTab } from './selection.ts';
 import { useShortcut } from './use-shortcut.ts';
 
+const HINTS = { 'read-only': 'Read-only. ', destructive: 'Destructive. ' };
+
 function Mark({ row: { kind, item, isDuplicate } }: { row: Row }): ReactNode {
   if (item.fault)
     return (
@@ -17,16 +19,16 @@ function Mark({ row: { kind, item, isDuplicate } }: { row: Row }): ReactNode {
       </Badge>
     );
   if (isDuplicate) return <Badge tone="warn">duplicate</Badge>;
-  if (item.hint === 'destructive') return <Badge tone="bad">destructive</Badge>;
   if (kind === 'resourceTemplates') return <Badge>template</Badge>;
   return (
     item.tokens !== undefined && (
       <span
-        title={`${item.hint ? 'Read-only. ' : ''}Its definition costs ${formatTokens(item.tokens)} tokens.`}
+        title={`${item.hint ? HINTS[item.hint] : ''}Its definition costs ${formatTokens(item.tokens)} tokens.`}
         className="flex shrink-0 items-center gap-1.5 text-muted text-xs tabular-nums"
       >
         {item.hint === 'read-only' && <Eye size={12} />}
-        <span className="min-w-7 text-right">{formatTokens(item.tokens)}</span>
+        {item.hint === 'destructive' && <TriangleAlert size={12} className="text-bad" />}
+        <span className="@max-[240px]:hidden min-w-7 text-right">{formatTokens(item.tokens)}</span>
       </span>
     )
   );
@@ -93,7 +95,7 @@ export function ItemList({ tab, rows, selection, onSelect, onOpen, onRefresh }: 
             value={filter}
             onChange={(event) => setFilter(event.target.value)}
             onKeyDown={onKeyDown}
-            className="pr-12"
+            className={filter ? 'pr-12' : 'pr-5'}
           />
           <span aria-hidden className="pointer-events-none absolute top-1.5 right-2.5 text-muted text-xs tabular-nums">
             {shown === rows ? '/' : formatCount(shown.length)}
@@ -114,7 +116,7 @@ export function ItemList({ tab, rows, selection, onSelect, onOpen, onRefresh }: 
           onSelect={pick}
           onOpen={onOpen}
           describe={(index) => describeRow(shown[index] as Row)}
-          className="my-1 px-2"
+          className="@container my-1 px-2"
         >
           {(index) => {
             const row = shown[index] as Row;
