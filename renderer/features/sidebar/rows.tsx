@@ -33,6 +33,8 @@ interface RowProps {
   icon?: ReactNode;
   detail?: ReactNode;
   current: boolean;
+  /** In a long group, Tab passes over it unless it is current, and the arrow keys reach it. */
+  skipsTab?: boolean;
   onSelect: () => void;
 }
 
@@ -45,12 +47,13 @@ function moveSelection(event: KeyboardEvent<HTMLButtonElement>): void {
   target.click();
 }
 
-export function Row({ name, description, icon, detail, current, onSelect }: RowProps): ReactNode {
+export function Row({ name, description, icon, detail, current, skipsTab, onSelect }: RowProps): ReactNode {
   return (
     <button
       type="button"
       aria-description={description}
       aria-current={current}
+      tabIndex={skipsTab && !current ? -1 : 0}
       title={description && `${name}: ${description}`}
       onClick={onSelect}
       onKeyDown={moveSelection}

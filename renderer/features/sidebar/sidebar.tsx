@@ -29,7 +29,7 @@ function Servers({ screen }: { screen?: Screen }): ReactNode {
   );
   return (
     <Group title="Servers" actions={actions} empty="None yet">
-      {servers.map((server) => {
+      {servers.map((server, index) => {
         const { label, tone, short } = statusOf(server);
         return (
           <Row
@@ -38,6 +38,7 @@ function Servers({ screen }: { screen?: Screen }): ReactNode {
             description={label}
             icon={<StatusDot tone={tone} />}
             detail={short}
+            skipsTab={index > 0}
             current={screen?.kind === 'server' && screen.name === server.name}
             onSelect={() => showServer(server.name)}
           />
