@@ -33,10 +33,14 @@ export function attempt(work: unknown): void {
   Promise.resolve(work).catch((error: unknown) => toast(messageOf(error), { failed: true }));
 }
 
+/** Beside the sidebar, clear of its rows and of the main buttons at the lower right. */
 export function Toasts(): ReactNode {
   const toasts = useToasts((state) => state.toasts);
   return (
-    <div aria-live="polite" className="pointer-events-auto fixed bottom-9 left-3 z-30 flex flex-col items-start gap-2">
+    <div
+      aria-live="polite"
+      className="pointer-events-auto fixed bottom-9 left-[clamp(212px,17vw,252px)] z-30 flex flex-col items-start gap-2"
+    >
       {toasts.map((shown, index) => (
         <div
           key={index}

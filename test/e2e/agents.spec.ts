@@ -99,3 +99,22 @@ test('chosen servers are copied or saved as a plain mcp.json', async ({ sandbox,
   expect(JSON.parse(sandbox.read(path))).toEqual({ mcpServers: { tracker: stdioServer() } });
   expect((await patchbay(sandbox, ['tools', 'tracker', '--config', path])).stdout).toContain('echo');
 });
+
+test('exporting a toolset shows it first, and leaves the agent’s own servers alone', async ({ sandbox, launch }) => {
+  const own = { ...stdioServer(), command: 'node' };
+  const mcpServers = Object.fromEntries(['a', 'b', 'c', 'd', 'e', 'f'].map((name) => [name, own]));
+  sandbox.write('.cursor/mcp.json', { mcpServers });
+  sandbox.writeServers(mcpServers, { toolsets: { coding: { servers: { a: { allow: ['echo'] } } } } });
+  const { page, button, resize } = await launch();
+  await resize(1024, 700);
+  await button('coding').click();
+  await button('Export…').click();
+  await expect(page.getByRole('checkbox', { name: 'coding' })).toBeInViewport();
+  await button('Write to Cursor').click();
+  await expect(page.getByRole('group', { name: 'coding' })).toContainText('In sync', { timeout: 20_000 });
+  const { coding, ...others } = JSON.parse(sandbox.read('.cursor/mcp.json')).mcpServers;
+  expect(coding.args).toContain('--toolset');
+  expect(others).toEqual(mcpServers);
+  await button('Untick all').click();
+  await expect(page.getByRole('checkbox', { checked: true })).toHaveCount(0);
+});

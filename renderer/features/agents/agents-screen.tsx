@@ -29,12 +29,13 @@ export function AgentsScreen(): ReactNode {
   const agents = data?.agents ?? [];
   const found = agents.filter((agent) => agent.found);
   const current = agents.find(({ id }) => id === picked) ?? found[0] ?? agents[0];
-  const row = (agent: AgentSummary): ReactNode => (
+  const row = (agent: AgentSummary, index: number): ReactNode => (
     <Row
       key={agent.id}
       name={agent.name}
       detail={agent.found && <Standing agent={agent} />}
       current={agent === current}
+      skipsTab={index > 0}
       onSelect={() => setPicked(agent.id)}
     />
   );

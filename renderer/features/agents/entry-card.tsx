@@ -33,7 +33,7 @@ const STATES: Record<SyncState, [label: string, tone: Tone]> = {
 
 const CLASHES: Partial<Record<SyncState, string>> = {
   changed: 'It was edited there after the export. Tick it to overwrite those edits.',
-  taken: 'A different server has this name there. Tick it to replace that one.',
+  taken: 'The entry of this name there runs something else. Tick this one to replace it.',
 };
 
 function VerdictBadge({ verdict }: { verdict: Verdict | 'running' }): ReactNode {

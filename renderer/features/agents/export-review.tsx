@@ -1,6 +1,6 @@
 import { Check, Server, Trash2, Undo2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { describeAssumptions, type ExportView, idOf } from '../../../shared/agents/exchange.ts';
+import { describeAssumptions, type ExportView, idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
 import { plural } from '../../../shared/format.ts';
 import { diffRows } from '../../../shared/traffic/line-diff.ts';
 import { Button, IconButton } from '../../components/button.tsx';
@@ -18,12 +18,15 @@ import { useVerification } from './use-verification.ts';
 const toggled = (list: string[], item: string): string[] =>
   list.includes(item) ? list.filter((it) => it !== item) : [...list, item];
 
+const unticked = (entries: PlannedEntry[]): Choices['ticks'] =>
+  Object.fromEntries(entries.map((entry) => [idOf(entry), false]));
+
 function FilePath({ agent, view }: { agent: string; view: ExportView }): ReactNode {
   if (view.userFiles.length < 2) return <p className="wrap-anywhere font-mono text-muted text-sm">{view.label}</p>;
   return (
     <Select
       aria-label={`The file that ${view.name} reads`}
-      className="shrink-0 font-mono text-sm"
+      className="flex-1 font-mono text-sm"
       value={view.userFiles.find(({ chosen }) => chosen)?.path}
       onChange={({ target }) => attempt(invoke('agents.useFile', { agent, path: target.value }).then(refreshAgents))}
     >
@@ -70,7 +73,7 @@ function Others({ view, choices, onRemove }: OthersProps): ReactNode {
   );
 }
 
-function Changes({ view: { before, after, changes, name } }: { view: ExportView }): ReactNode {
+function Changes({ view: { before, after, changes, name, entries } }: { view: ExportView }): ReactNode {
   const summary = useMemo(() => {
     const kinds = Array.from(diffRows(before, after), ({ kind }) => kind);
     const counts = (['added', 'removed'] as const).map(
@@ -89,7 +92,7 @@ function Changes({ view: { before, after, changes, name } }: { view: ExportView 
           <TextDiff before={before} after={after} />
         ) : (
           <Empty icon={Check} title="Nothing to write">
-            {name} has all that is ticked.
+            {entries.some(({ chosen }) => chosen) ? `${name} has all that is ticked.` : 'Nothing is ticked.'}
           </Empty>
         )}
       </div>
@@ -104,9 +107,7 @@ interface ExportReviewProps {
 
 /** The workspace against one file: what to write, whether it works, and the diff. */
 export function ExportReview({ destination, heading }: ExportReviewProps): ReactNode {
-  const toolset = useNavigation(({ screen }) =>
-    screen && 'toolset' in screen ? (screen.toolset as string | undefined) : undefined,
-  );
+  const toolset = useNavigation(({ screen }) => (screen?.kind === 'agents' ? screen.toolset : undefined));
   const [choices, setChoices] = useState<Choices>({ ...destination, ...UNTOUCHED, toolset });
   const { data: view, error, isPlaceholderData } = useReview(choices);
   const verification = useVerification();
@@ -126,8 +127,10 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
   }
 
   const { verdicts, isRunning } = verification;
+  const isWanted = ({ kind, name }: PlannedEntry): boolean => kind === 'toolset' && name === toolset;
+  const entries = [...view.entries.filter(isWanted), ...view.entries.filter((entry) => !isWanted(entry))];
   const chosen = view.entries.filter((entry) => entry.chosen);
-  const hasFailure = chosen.some((entry) => {
+  const failing = chosen.find((entry) => {
     const verdict = verdicts[idOf(entry)];
     return entry.state !== 'synced' && typeof verdict === 'object' && verdict.status === 'fails';
   });
@@ -136,10 +139,7 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
   const write = async (): Promise<void> => {
     const id = await invoke('agents.write', { choices, revision: view.revision }).finally(refreshAgents);
     // What was just removed is not offered for writing again.
-    const ticks = Object.fromEntries(
-      view.entries.filter((entry) => !entry.chosen).map((entry) => [idOf(entry), false]),
-    );
-    change({ ticks, remove: [], bridge: [] });
+    change({ ticks: unticked(entries.filter((entry) => !entry.chosen)), remove: [], bridge: [] });
     announceWrite(`Written to ${view.name}. ${view.restart}`, id);
   };
   const verifyAndWrite = async (): Promise<void> => {
@@ -151,7 +151,19 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
       <div className="grid h-full @3xl:grid-cols-[minmax(340px,2fr)_3fr] @3xl:grid-rows-1 grid-cols-1 grid-rows-2">
         <div className="flex min-h-0 min-w-0 flex-col gap-2 overflow-y-auto @3xl:border-r border-b @3xl:border-b-0 p-3">
           {heading}
-          <FilePath agent={choices.agent} view={view} />
+          <div className="flex items-center justify-between gap-2">
+            <FilePath agent={choices.agent} view={view} />
+            {entries.length > 1 && (
+              <Button
+                size="small"
+                variant="ghost"
+                disabled={chosen.length === 0}
+                onClick={() => change({ ticks: unticked(entries) })}
+              >
+                Untick all
+              </Button>
+            )}
+          </div>
           {view.objection && <Notice tone="warn">{view.objection}</Notice>}
           {view.entries.length === 0 && (
             <div>
@@ -160,7 +172,7 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
               </Empty>
             </div>
           )}
-          {view.entries.map((entry) => (
+          {entries.map((entry) => (
             <EntryCard
               key={idOf(entry)}
               agent={view.name}
@@ -180,17 +192,17 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
         <div className="flex min-h-0 min-w-0 flex-col gap-2 p-3">
           <Changes view={view} />
           <div className="flex shrink-0 items-center justify-end gap-2">
-            <p className="min-w-0 flex-1 text-muted text-sm">
-              {hasFailure ? 'A ticked entry would fail.' : 'Each change is tried first. A backup is kept.'}
+            <p className="wrap-anywhere line-clamp-2 min-w-0 flex-1 text-muted text-sm">
+              {failing ? `${failing.name} would fail.` : 'Each change is tried first. A backup is kept.'}
             </p>
-            {hasFailure && !isRunning && (
+            {failing && !isRunning && (
               <Button variant="danger" onClick={() => attempt(write())}>
                 Write anyway
               </Button>
             )}
             <Button
               disabled={chosen.length === 0}
-              onClick={() => attempt(invoke('agents.copy', choices).then(() => toast('Copied.')))}
+              onClick={() => attempt(invoke('agents.copy', choices).then(() => toast('Copied')))}
             >
               Copy
             </Button>

@@ -4,9 +4,10 @@ import { Button } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Checkbox } from '../../components/inputs.tsx';
 import { Empty, Loading } from '../../components/states.tsx';
-import { attempt, toast } from '../../components/toast.tsx';
+import { attempt } from '../../components/toast.tsx';
 import { invoke, useIpcQuery } from '../../ipc.ts';
 import { show } from '../../navigation.ts';
+import { copyText } from '../../platform.ts';
 import { announceWrite } from '../agents/queries.ts';
 import { useServers } from '../server/queries.ts';
 
@@ -25,13 +26,12 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
   });
   const plans = new Map(data?.entries.map((entry) => [entry.name, entry]));
   const copy = async (): Promise<void> => {
-    await invoke('app.copy', { text: (await invoke('agents.plain', request)).text });
-    toast('Copied.');
+    copyText((await invoke('agents.plain', request)).text);
   };
   const save = async (): Promise<void> => {
     const saved = await invoke('agents.savePlain', request);
     if (!saved) return;
-    announceWrite(`Saved ${saved.path}.`, saved.undo);
+    announceWrite(`Saved to ${saved.path}`, saved.undo);
     onClose();
   };
   const showAgents = (): void => {
@@ -40,7 +40,7 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
   };
   const footer = (
     <>
-      <Button variant="ghost" className="mr-auto" onClick={showAgents}>
+      <Button className="mr-auto" onClick={showAgents}>
         Export to an agent instead…
       </Button>
       {(secretsAsVariables || data?.entries.some(({ bridgedForSecret }) => bridgedForSecret)) && (

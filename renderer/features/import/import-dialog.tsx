@@ -85,7 +85,7 @@ function ImportFrom({ path, onClose }: ImportDialogProps): ReactNode {
     if (chosen) pick({ file: chosen });
   };
   const write = async (): Promise<void> => {
-    announceWrite(`Imported ${plural(names.length, 'server')}.`, await invoke('agents.import', { source, names }));
+    announceWrite(`Imported ${plural(names.length, 'server')}`, await invoke('agents.import', { source, names }));
     onClose();
   };
   const footer = (

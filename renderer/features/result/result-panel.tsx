@@ -21,8 +21,8 @@ import { type Run, slotOf, useRuns } from './runs.ts';
 
 const NOTHING_YET: Record<CallMethod, string> = {
   'tools/call': 'Run the tool to see its result',
-  'resources/read': 'Read the resource to see its contents',
-  'prompts/get': 'Get the prompt to see its messages',
+  'resources/read': 'Run to read the resource',
+  'prompts/get': 'Run to get the prompt’s messages',
 };
 
 const AppView = onDemand(async () => (await import('../apps/app-view.tsx')).AppView);

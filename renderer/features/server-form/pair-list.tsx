@@ -42,6 +42,8 @@ export function PairList({ label, noun, pairs, error, onChange }: PairListProps)
           />
           <MaskedText
             aria-label={`Value ${index + 1}`}
+            placeholder={index === pairs.length ? 'Value' : undefined}
+            className="placeholder:font-sans"
             holder={name}
             value={value}
             onChange={(text) => put(index, [name, text])}

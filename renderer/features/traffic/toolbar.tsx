@@ -1,10 +1,11 @@
 import { ArrowDownToLine, Download, Pause, SendHorizontal, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../../shared/format.ts';
+import { toolsetIn } from '../../../shared/toolsets/reference.ts';
 import type { TrafficPage } from '../../../shared/traffic/records.ts';
 import { Badge } from '../../components/badge.tsx';
 import { IconButton } from '../../components/button.tsx';
-import { Segmented } from '../../components/choices.tsx';
+import { type Choice, Segmented } from '../../components/choices.tsx';
 import { Input } from '../../components/inputs.tsx';
 import { onDemand } from '../../components/on-demand.tsx';
 import { attempt, toast } from '../../components/toast.tsx';
@@ -22,10 +23,11 @@ const GROUPS = [
   { value: 'http', label: 'HTTP' },
   { value: 'errors', label: 'Errors' },
 ] as const;
-const SCOPES = [
-  { value: 'one', label: 'This server' },
+
+const scopesOf = (shown: string): Choice<'one' | 'all'>[] => [
+  { value: 'one', label: toolsetIn(shown) === undefined ? 'This server' : 'This toolset' },
   { value: 'all', label: 'All servers' },
-] as const;
+];
 
 async function exportTraffic(filter: DockFilter): Promise<void> {
   const lines = await invoke('traffic.export', filter);
@@ -33,6 +35,8 @@ async function exportTraffic(filter: DockFilter): Promise<void> {
 }
 
 interface ToolbarProps {
+  /** The server or toolset on the screen. */
+  shown: string;
   filter: DockFilter;
   page?: TrafficPage;
   following: boolean;
@@ -41,7 +45,7 @@ interface ToolbarProps {
   onCleared: () => void;
 }
 
-export function Toolbar({ filter, page, following, onFollow, onCompose, onCleared }: ToolbarProps): ReactNode {
+export function Toolbar({ shown, filter, page, following, onFollow, onCompose, onCleared }: ToolbarProps): ReactNode {
   const [clearing, setClearing] = useState(false);
   const { server, source } = filter;
   const paused = filter.until !== undefined;
@@ -70,7 +74,7 @@ export function Toolbar({ filter, page, following, onFollow, onCompose, onCleare
       <Segmented
         label="Scope of traffic"
         className="ml-auto"
-        options={SCOPES}
+        options={scopesOf(shown)}
         value={server === undefined ? 'all' : 'one'}
         onChange={(scope) => set({ allServers: scope === 'all' })}
       />

@@ -30,6 +30,7 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
   return (
     <section aria-label="Traffic" className="flex min-h-0 flex-1 flex-col">
       <Toolbar
+        shown={server}
         filter={filter}
         page={page}
         following={following}

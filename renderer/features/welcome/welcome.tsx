@@ -57,7 +57,7 @@ function FromAgents(): ReactNode {
 /** What an empty workspace shows. */
 export function Welcome(): ReactNode {
   return (
-    <div className="m-auto flex w-[480px] max-w-full flex-col gap-2 p-6 pb-16">
+    <div className="m-auto flex w-[540px] max-w-full flex-col gap-2 p-6 pb-16">
       <h1 className="font-semibold text-xl">Welcome to Patchbay</h1>
       <p className="mb-3 text-balance text-muted">
         Configure MCP servers, debug their tools, and export a config that works.
