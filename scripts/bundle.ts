@@ -7,18 +7,39 @@ const coreEntries = readdirSync('electron/core', { recursive: true, encoding: 'u
   .filter((file) => file.endsWith('.entry.ts'))
   .map((file): [string, string] => [basename(file, '.entry.ts'), join('electron/core', file)]);
 
+const builtIn = (id: string): string => `globalThis.process.getBuiltinModule(${id})`;
+
 /**
  * An `import` of a built-in reads every one of its exports, and so loads all that Node had put off: `node:fs` brings
- * streams, `node:crypto` brings Web Crypto. `getBuiltinModule` reads only what is named.
+ * streams, `node:crypto` brings Web Crypto. `getBuiltinModule` reads only what is named. Most starts call nothing of
+ * `node:crypto`, the slowest to load, so that waits for its first call.
  */
 const lazyBuiltins: Plugin = {
   name: 'lazy-builtins',
   renderChunk: (code) =>
-    code.replace(
-      /^import (\{[^}]*\}|[\w$]+) from ("node:[^"]+");$/gm,
-      (_line, names: string, id: string) =>
-        `const ${names.replaceAll(' as ', ': ')} = globalThis.process.getBuiltinModule(${id});`,
-    ),
+    code
+      .replace(
+        /^import \{ ((?:(?:create|random)\w+(?:, )?)+) \} from ("node:crypto");$/gm,
+        (_line, names: string, id: string) =>
+          names.replace(/(\w+)(?:, )?/g, `const $1 = (...args) => ${builtIn(id)}.$1(...args);`),
+      )
+      .replace(
+        /^import (\{[^}]*\}|[\w$]+) from ("node:[^"]+");$/gm,
+        (_line, names: string, id: string) => `const ${names.replaceAll(' as ', ': ')} = ${builtIn(id)};`,
+      ),
+};
+
+const SDK_SHIMS = resolve('electron/core/client/sdk-shims.ts');
+
+/**
+ * Node takes most of a millisecond to load a file, however small. So each of these, in the order in which a start needs
+ * them, is one chunk with all that it imports and no earlier one has.
+ */
+const START_UP: Record<string, RegExp> = {
+  base: /\b(format|near-names|exact|secret-names|state-file|cache-path|wire-text)\.ts$/,
+  workspace: /core.config.workspace\.ts$/,
+  client: /core.client.mcp-client\.ts$/,
+  pool: /core.(pool.pool|traffic.recorder)\.ts$/,
 };
 
 /** Everything that runs on Node is one bundle with shared chunks. A sandboxed preload must be CommonJS. */
@@ -34,12 +55,18 @@ export const BUNDLES: BuildOptions[] = [
     external: ['electron', 'libsql', '@napi-rs/keyring'],
     resolve: {
       mainFields: ['module', 'main'],
-      alias: { '@modelcontextprotocol/client/_shims': resolve('electron/core/client/sdk-shims.ts') },
+      alias: { '@modelcontextprotocol/client/_shims': SDK_SHIMS, '@modelcontextprotocol/server/_shims': SDK_SHIMS },
     },
     plugins: [lazyBuiltins],
     checks: { ineffectiveDynamicImport: false },
     transform: { target: 'node20.19' },
-    output: { dir: 'dist/node', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
+    output: {
+      dir: 'dist/node',
+      cleanDir: true,
+      chunkFileNames: 'chunks/[name]-[hash].js',
+      comments: false,
+      codeSplitting: { groups: Object.entries(START_UP).map(([name, test]) => ({ name, test })) },
+    },
   },
   {
     input: 'electron/preload/index.ts',

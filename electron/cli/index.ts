@@ -28,6 +28,9 @@ import { note } from './output.ts';
 // Node 22 and later can keep what they compile of the modules that load from here on.
 (Module as { enableCompileCache?: (folder: string) => void }).enableCompileCache?.(cachePath('compiled'));
 
+// SQLite's loader asks for a diagnostic report, which would otherwise look up the name of each connected host.
+Object.assign(process.report, { excludeNetwork: true });
+
 const program = new Command('patchbay')
   .description('Configure MCP servers, debug their tools, and export them to your agent.')
   .option('--config <file>', 'the mcp.json to use (default: $PATCHBAY_CONFIG, else the one in the data folder)')

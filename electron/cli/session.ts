@@ -27,7 +27,8 @@ export async function withPool<T>(
     try {
       return await work(pool, signal);
     } finally {
-      await pool.close();
+      // Most of the writing is done while the servers exit.
+      await Promise.all([pool.close(), recorder.flush()]);
       await recorder.close();
     }
   });

@@ -9,8 +9,10 @@ import { LIMITS } from '../limits.ts';
 import { skipSpace, skipString, skipValue } from './scan.ts';
 import { RawJson } from './value.ts';
 
-/** Random, so that no text from outside can pass for a masked value. */
-const MARK = `json${crypto.getRandomValues(new BigUint64Array(2)).join('')}:`;
+let drawnMark: string | undefined;
+/** Random, so that no text from outside can pass for a masked value. Most runs need none, and Web Crypto is slow to load. */
+const mark = (): string => (drawnMark ??= `json${crypto.getRandomValues(new BigUint64Array(2)).join('')}:`);
+
 const INTEGER = /^-?\d+$/;
 const LONG_INTEGER = /(?:^|[:,[\s-])\d{16}/;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
@@ -29,7 +31,7 @@ function maskNumbers(text: string, shouldMask: (number: string) => boolean): str
       const end = skipValue(text, at);
       const number = text.slice(at, end);
       if (shouldMask(number) && NUMBER.test(number) && text[skipSpace(text, end)] !== ':') {
-        masked += `${text.slice(copied, at)}"${MARK}${number}"`;
+        masked += `${text.slice(copied, at)}"${mark()}${number}"`;
         copied = end;
       }
       at = end;
@@ -51,8 +53,8 @@ function unmaskValue(value: unknown): unknown {
     for (const key of Object.keys(holder)) {
       const child = holder[key];
       if (typeof child === 'object' && child !== null) pending.push(child as Record<string, unknown>);
-      else if (typeof child === 'string' && child.startsWith(MARK)) {
-        const number = child.slice(MARK.length);
+      else if (typeof child === 'string' && child.startsWith(mark())) {
+        const number = child.slice(mark().length);
         holder[key] = isUnsafeInteger(number) ? BigInt(number) : new RawJson(number);
       }
     }
@@ -62,8 +64,8 @@ function unmaskValue(value: unknown): unknown {
 
 /** A copy in which bigints and `RawJson` are safe from `JSON.stringify`. Parts without any are shared. */
 export function maskValue(value: unknown): unknown {
-  if (typeof value === 'bigint') return `${MARK}${value}`;
-  if (value instanceof RawJson) return MARK + value.text;
+  if (typeof value === 'bigint') return `${mark()}${value}`;
+  if (value instanceof RawJson) return mark() + value.text;
   if (typeof value !== 'object' || value === null) return value;
   let changed = false;
   const entries = Object.entries(value).map(([key, child]): [string, unknown] => {
@@ -79,9 +81,9 @@ export function maskValue(value: unknown): unknown {
 export function unmaskText(text: string): string {
   let unmasked = '';
   let copied = 0;
-  for (let mark = text.indexOf(MARK); mark > 0; mark = text.indexOf(MARK, copied)) {
-    const end = skipString(text, mark - 1);
-    unmasked += text.slice(copied, mark - 1) + (JSON.parse(text.slice(mark - 1, end)) as string).slice(MARK.length);
+  for (let at = text.indexOf(mark()); at > 0; at = text.indexOf(mark(), copied)) {
+    const end = skipString(text, at - 1);
+    unmasked += text.slice(copied, at - 1) + (JSON.parse(text.slice(at - 1, end)) as string).slice(mark().length);
     copied = end;
   }
   return unmasked + text.slice(copied);

@@ -1,7 +1,15 @@
-import type { Client, JSONRPCMessage, StandardSchemaV1, Transport } from '@modelcontextprotocol/client';
+import type {
+  Client,
+  JSONRPCMessage,
+  Request,
+  RequestOptions,
+  StandardSchemaV1,
+  Transport,
+} from '@modelcontextprotocol/client';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { JsonRpcMessage } from '../../../shared/mcp/types.ts';
 import { VERSION } from '../paths.ts';
+import { AS_IS } from './as-is.ts';
 import { LONGEST_DELAY_MS } from './deadline.ts';
 import type { RequestId } from './link.ts';
 import type { Wire } from './wire.ts';
@@ -47,7 +55,15 @@ export class Peer {
 
   /** Starts a legacy session, and returns the server's answer as it was sent. */
   async initialize(): Promise<JsonObject> {
-    await this.client.connect(this.#transport, { prior: { kind: 'legacy' }, timeout: LONGEST_DELAY_MS });
+    // Given no schema for the answer, the SDK would build those of the whole protocol, which takes over 10 ms.
+    const request = this.client.request.bind(this.client);
+    this.client.request = ((sent: Request, options?: RequestOptions) =>
+      request(sent, AS_IS, options)) as typeof request;
+    try {
+      await this.client.connect(this.#transport, { prior: { kind: 'legacy' }, timeout: LONGEST_DELAY_MS });
+    } finally {
+      this.client.request = request;
+    }
     return this.#initializeResult;
   }
 

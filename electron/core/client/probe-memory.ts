@@ -19,9 +19,11 @@ function keyOf(target: Target): string | undefined {
 }
 
 export function recallHabit(target: Target): ProbeHabit | undefined {
-  const key = keyOf(target);
   try {
-    const known = key === undefined ? undefined : file.read()[key];
+    const habits = file.read();
+    // Usually there are none, and the first hash takes milliseconds.
+    const key = Object.keys(habits).length > 0 ? keyOf(target) : undefined;
+    const known = key === undefined ? undefined : habits[key];
     return known?.habit === 'exits' && Date.now() - known.at > EXITS_TRUSTED_MS ? undefined : known?.habit;
   } catch {
     return undefined;

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import type { Server, ServerContext } from '@modelcontextprotocol/server';
-import type { StandardSchemaV1 } from '@standard-schema/spec';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import {
@@ -13,6 +12,7 @@ import {
   type Progress,
   RPC_ERROR,
 } from '../../../shared/mcp/types.ts';
+import { AS_IS } from '../client/as-is.ts';
 import { LONGEST_DELAY_MS } from '../client/deadline.ts';
 import type { CallContext } from '../providers/call-context.ts';
 import { rpcError } from '../providers/rpc-error.ts';
@@ -26,11 +26,6 @@ export interface Line {
   /** As a legacy client has set it. */
   logLevel: LogLevel;
 }
-
-/** Makes the SDK pass a value on as it is. */
-export const AS_IS: StandardSchemaV1<unknown, JsonObject> = {
-  '~standard': { version: 1, vendor: 'patchbay', validate: (value: unknown) => ({ value: value as JsonObject }) },
-};
 
 function describeClient(info: unknown, capabilities: unknown): Client {
   return {

@@ -16,10 +16,11 @@ import {
   TASKS_EXTENSION,
 } from '../../../shared/mcp/types.ts';
 import type { WireTap } from '../../../shared/traffic/wire-event.ts';
+import { AS_IS } from '../client/as-is.ts';
 import { offeredDefinitions } from '../providers/offered.ts';
 import type { Provider } from '../providers/provider.ts';
 import { invalidParams, toRpcError } from '../providers/rpc-error.ts';
-import { AS_IS, Caller, type Line } from './caller.ts';
+import { Caller, type Line } from './caller.ts';
 import { type Calls, textParam } from './calls.ts';
 import { messageText, relayable } from './messages.ts';
 import type { Identity, Service } from './serving.ts';
