@@ -3,7 +3,7 @@ import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
 import { COMMANDS, runShortcut } from './commands.ts';
 import { toast } from './components/toast.tsx';
-import { invoke, listen, pathOf, queryClient } from './ipc.ts';
+import { invoke, listen, pathOf, prefetch, queryClient } from './ipc.ts';
 import { openDialog } from './navigation.ts';
 
 // By default, fresh data waits for a timer before it is drawn.
@@ -13,6 +13,8 @@ async function showNotices(): Promise<void> {
   for (const notice of await invoke('app.takeNotices')) toast(notice, { failed: true, stays: true });
 }
 
+// Asked for before the first render, which then need not wait.
+prefetch('servers.workspace', 'servers.states', 'app.workspaces');
 void showNotices();
 listen('app.noticed', () => void showNotices());
 listen('app.command', (name) => COMMANDS[name].run());

@@ -54,6 +54,10 @@ export function useIpcQuery<Name extends CallName>(
   });
 }
 
+export function prefetch(...names: CallName[]): void {
+  for (const name of names) void queryClient.prefetchQuery({ queryKey: [name, undefined], queryFn: () => invoke(name) });
+}
+
 /** Refetches a call's queries: all of them, or those whose input has the given fields. */
 export function refresh<Name extends CallName>(name: Name, input?: Partial<CallInput<Name>>): void {
   void queryClient.invalidateQueries({ queryKey: input ? [name, input] : [name] });

@@ -35,10 +35,10 @@ function canWriteProfile(): boolean {
 async function start(config: string | undefined): Promise<void> {
   await app.whenReady();
   lockDown();
-  serveApp();
-  // The window comes first: the core loads while its process starts.
+  const pageServed = serveApp();
   showWindow();
-  const core = import('./session.ts');
+  // The page comes first: the core loads while the page's own process reads its code.
+  const core = pageServed.then(() => import('./session.ts'));
   const opened = core.then(({ openWorkspace }) => openWorkspace(config));
   bindIpc(opened);
   app.on('second-instance', (_event, _argv, _cwd, data) => {

@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { app, protocol } from 'electron';
+import { app, type ProtocolRequest, type ProtocolResponse, protocol } from 'electron';
 import { APP_SCHEME } from '../../shared/apps/extension.ts';
 import { PACKAGE_ROOT } from '../core/paths.ts';
 
@@ -28,14 +28,7 @@ const MIME_TYPES: Record<string, string> = {
   '.woff2': 'font/woff2',
 };
 
-type Route = (request: Request) => Response | Promise<Response>;
-
-const routes = new Map<string, Route>();
-
-/** Serves `app://patchbay/NAME/…`. */
-export function addRoute(name: string, route: Route): void {
-  routes.set(name, route);
-}
+const NOT_FOUND: ProtocolResponse = { statusCode: 404, data: Buffer.alloc(0) };
 
 export function registerScheme(): void {
   const privileges = { standard: true, secure: true, supportFetchAPI: true, stream: true, codeCache: true };
@@ -46,19 +39,28 @@ export function registerScheme(): void {
 }
 
 /** The path is used undecoded, and a URL's own dot segments are already resolved, so it cannot leave the folder. */
-async function serveFile(pathname: string): Promise<Response> {
+function serveFile(pathname: string): ProtocolResponse {
   const file = join(PACKAGE_ROOT, 'dist', 'renderer', pathname === '/' ? 'index.html' : pathname);
   const headers = { 'content-type': MIME_TYPES[extname(file)] ?? 'text/plain', 'content-security-policy': CSP };
-  return readFile(file).then(
-    (bytes) => new Response(bytes, { headers }),
-    () => new Response(null, { status: 404 }),
-  );
+  return { data: readFileSync(file), headers };
 }
 
-export function serveApp(): void {
-  protocol.handle('app', (request) => {
-    const { host, pathname } = new URL(request.url);
-    if (host !== 'patchbay') return new Response(null, { status: 404 });
-    return routes.get(pathname.split('/')[1] ?? '')?.(request) ?? serveFile(pathname);
+async function respond(request: ProtocolRequest): Promise<ProtocolResponse> {
+  const { host, pathname } = new URL(request.url);
+  if (host !== 'patchbay') return NOT_FOUND;
+  return pathname === '/media/' ? (await import('./media.ts')).serveMedia(request) : serveFile(pathname);
+}
+
+/**
+ * Resolves once the page has its script. `protocol.handle` is the newer way to serve, but it loads Node's fetch on the
+ * first request, which adds a tenth to the launch.
+ */
+export function serveApp(): Promise<void> {
+  return new Promise((resolve) => {
+    if (!APP_URL.startsWith('app:')) resolve();
+    protocol.registerBufferProtocol('app', (request, answer) => {
+      respond(request).then(answer, () => answer(NOT_FOUND));
+      if (request.url.endsWith('.js')) setTimeout(resolve, 2);
+    });
   });
 }

@@ -8,15 +8,12 @@ import { checkOutput } from '../../core/documents/output-check.ts';
 import { runCall } from '../../core/runs/run-call.ts';
 import { chooseSavePath } from '../dialogs.ts';
 import { send } from '../events.ts';
-import { serveMedia } from '../media.ts';
-import { addRoute } from '../protocol.ts';
 import { askInCall } from '../questions.ts';
 import { currentSession } from '../session.ts';
 import { mainWindow } from '../window.ts';
 
 const running = new Map<string, AbortController>();
 
-addRoute('media', serveMedia);
 // A page that is loaded again has forgotten their ids.
 mainWindow()?.webContents.on('did-navigate', releaseAllBodies);
 
