@@ -55,7 +55,8 @@ export function useIpcQuery<Name extends CallName>(
 }
 
 export function prefetch(...names: CallName[]): void {
-  for (const name of names) void queryClient.prefetchQuery({ queryKey: [name, undefined], queryFn: () => invoke(name) });
+  for (const name of names)
+    void queryClient.prefetchQuery({ queryKey: [name, undefined], queryFn: () => invoke(name) });
 }
 
 /** Refetches a call's queries: all of them, or those whose input has the given fields. */

@@ -1,4 +1,5 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import Module from 'node:module';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog, Menu } from 'electron';
@@ -58,6 +59,7 @@ async function start(config: string | undefined): Promise<void> {
   });
 }
 
+(Module as { enableCompileCache?: (folder: string) => void }).enableCompileCache?.(cachePath('compiled'));
 collectNotices();
 // Where Chromium cannot write, it stalls for seconds, and its lock answers as if another copy were running.
 const hasProfile = canWriteProfile();

@@ -12,7 +12,7 @@ import { watchMemory } from '../window/memory.ts';
 import { capped, PROBE, settle } from '../window/timing.ts';
 
 const HOOK = join(import.meta.dirname, '../window/launch-hook.cjs');
-const IDLE_MS = 3000;
+const IDLE_MS = 5000;
 
 async function launch(sandbox: Sandbox, app: string, selector: string) {
   const report = `probe.painted(() => document.querySelector('${selector}'))
