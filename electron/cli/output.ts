@@ -46,10 +46,8 @@ export function warn(text: string): void {
 }
 
 function widthOf(text: string): number {
-  return text
-    .replace(/\p{Mark}/gu, '')
-    .replace(WIDE, '  ')
-    .replace(/[^]/gu, ' ').length;
+  if (/^[ -~]*$/.test(text)) return text.length;
+  return Array.from(text.replace(/\p{Mark}/gu, '').replace(WIDE, '  ')).length;
 }
 
 function clip(text: string, columns: number): string {

@@ -1,11 +1,18 @@
-import { runInNewContext } from 'node:vm';
+import { type Context, createContext, runInContext } from 'node:vm';
+
+/** Made once, since that takes half a millisecond. */
+let context: Context | undefined;
 
 /** Runs work that may never end, such as someone's regular expression. `undefined` if it was stopped. */
 export function withTimeLimit<Result>(ms: number, work: () => Result): Result | undefined {
+  context ??= createContext();
+  context.work = work;
   try {
-    return runInNewContext('work()', { work }, { timeout: ms }) as Result;
+    return runInContext('work()', context, { timeout: ms }) as Result;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
     throw error;
+  } finally {
+    context.work = undefined;
   }
 }

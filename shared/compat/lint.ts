@@ -34,7 +34,8 @@ export function lintTools(tools: readonly Tool[], entry: string, target?: string
   const issues: Issue[] = [];
 
   function add(rule: Rule, tool: string, from: JsonPath, found: Breach[] | Breach | false): void {
-    for (const { at, message } of found ? [found].flat() : []) {
+    if (!found) return;
+    for (const { at, message } of Array.isArray(found) ? found : [found]) {
       for (const [id, { kind, source, asOf }] of Object.entries(rule.targets)) {
         if (!targets.has(id)) continue;
         const severity = kind === 'documented' ? 'error' : 'warning';
@@ -70,7 +71,8 @@ export function lintTools(tools: readonly Tool[], entry: string, target?: string
     if (!isObject(inputSchema)) continue;
     const reader = new SchemaReader(inputSchema);
     walkSchema(inputSchema, (node, path) => {
-      for (const rule of schemaRules) add(rule, name, ['inputSchema', ...path], rule.check(node, { path, reader }));
+      const from = ['inputSchema', ...path];
+      for (const rule of schemaRules) add(rule, name, from, rule.check(node, { path, reader }));
     });
   }
   return issues;

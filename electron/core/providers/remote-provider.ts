@@ -156,7 +156,7 @@ export abstract class RemoteProvider extends Provider {
     return (versions.size > 0 ? [...versions] : [undefined]).map((version) => {
       const component = this.#builders[kind](definition, version);
       const origin = { server: this.name, key: keyOf(kind, component) };
-      return { ...component, origin, version, tags: strings(convention.tags) };
+      return Object.assign(component, { origin, version, tags: strings(convention.tags) });
     });
   }
 

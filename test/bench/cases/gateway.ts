@@ -8,9 +8,10 @@ import { FASTMCP_VERSION, installFastMcp } from '../../support/fastmcp.ts';
 import { gatewayEntry } from '../../support/gateway.ts';
 import { fixture, type Sandbox } from '../../support/sandbox.ts';
 import { type Measure, type Row, time } from '../case.ts';
-import { connectSdk, timeInTurns } from '../sdk-caller.ts';
+import { calling, connectSdk, timeInTurns } from '../sdk-caller.ts';
 
 const SERVER = stdioServer('--tools', '7');
+const ECHO = { message: 'hi' };
 const COMMAND_LINE = [SERVER.command, ...SERVER.args];
 
 function fastMcpProxy() {
@@ -24,26 +25,52 @@ function fastMcpProxy() {
 
 const PROXY = fastMcpProxy();
 
-const calling = (client: Client, name: string, args: Record<string, unknown>) => async () => {
-  if ((await client.callTool({ name, arguments: args })).isError) throw new Error(`${name} failed.`);
-};
+/** FastMCP's calls are slow and it has no warm-up to speak of, so it is timed apart, with fewer. */
+async function addedByProxy(sandbox: Sandbox, direct: Client) {
+  if (!PROXY) return undefined;
+  const proxy = await connectSdk(sandbox, PROXY);
+  const [alone, through] = await timeInTurns(
+    [direct, proxy].map((client) => calling(client, 'echo', ECHO)),
+    8,
+    100,
+  );
+  await proxy.close();
+  return (through! - alone!) * 1000;
+}
 
 async function oneUpstream(sandbox: Sandbox): Promise<Row[]> {
-  sandbox.writeServers({ up: SERVER });
-  const relay = { command: process.execPath, args: [fixture('gateway/bare-relay.mjs'), ...COMMAND_LINE] };
-  const entries = [SERVER, gatewayEntry(sandbox), relay, ...(PROXY ? [PROXY] : [])];
+  sandbox.writeServers({ up: SERVER }, { toolsets: { plain: { servers: { up: { namespace: '' } } } } });
+  const relay = (script: string) => ({
+    command: process.execPath,
+    args: [fixture('gateway', script), ...COMMAND_LINE],
+  });
+  const entries = [
+    SERVER,
+    relay('bare-relay.mjs'),
+    relay('byte-pipe.mjs'),
+    gatewayEntry(sandbox, '--server', 'up'),
+    gatewayEntry(sandbox, '--toolset', 'plain'),
+    gatewayEntry(sandbox),
+  ];
   const clients = await Promise.all(entries.map((entry) => connectSdk(sandbox, entry)));
-  const all = (tool: string, args: Record<string, unknown>) =>
-    clients.map((client, at) => calling(client, at === 1 ? `up_${tool}` : tool, args));
-  const added = ([direct, ...others]: number[]) => others.map((ms) => ms - direct!);
+  async function added(tool: string, args: Record<string, unknown>, turns: number, burst: number) {
+    const calls = clients.map((client) => calling(client, client === clients.at(-1) ? `up_${tool}` : tool, args));
+    const [direct, ...others] = await timeInTurns(calls, turns, burst);
+    return others.map((ms) => ms - direct!);
+  }
 
-  const [ours, bare, proxy] = added(await timeInTurns(all('echo', { message: 'hi' }), 40, 50));
-  const [oursLarge, bareLarge] = added(await timeInTurns(all('blob', { bytes: 10_000_000 }).slice(0, 3), 8, 1));
+  const [bare, pipe, bridge, toolset, ours] = (await added('echo', ECHO, 24, 200)).map((ms) => ms * 1000);
+  const proxy = await addedByProxy(sandbox, clients[0]!);
+  const [bareLarge, , , , oursLarge] = await added('blob', { bytes: 10_000_000 }, 6, 1);
   await Promise.all(clients.map((client) => client.close()));
-  const small = { name: 'Time that the gateway adds to a call', ours: ours! * 1000, unit: 'µs' };
+  const name = 'Time that the gateway adds to a call';
+  const small: Row = { name, ours: ours!, unit: 'µs', beside: ['bare SDK relay', bare], goal: { within: 2 } };
   return [
-    { ...small, beside: [`FastMCP ${FASTMCP_VERSION} proxy`, proxy && proxy * 1000], goal: { better: 15 } },
-    { ...small, beside: ['bare SDK relay', bare! * 1000], goal: { within: 2 } },
+    { ...small, beside: [`FastMCP ${FASTMCP_VERSION} proxy`, proxy], goal: { better: 15 } },
+    { ...small, beside: ['a pipe that reads nothing', pipe], goal: undefined },
+    small,
+    { ...small, name: `${name}, --server`, ours: bridge! },
+    { ...small, name: `${name}, --toolset`, ours: toolset! },
     { name: 'Time that the gateway adds to a 10 MB result', ours: oursLarge!, beside: ['bare SDK relay', bareLarge] },
   ];
 }
@@ -57,8 +84,7 @@ async function fiftyUpstreams(sandbox: Sandbox): Promise<Row[]> {
     while ((await many.listTools()).tools.length < 350) await sleep(100);
   });
   const one = await connectSdk(sandbox, gatewayEntry(sandbox));
-  const args = { message: 'hi' };
-  const [among50, alone] = await timeInTurns([calling(many!, 's49_echo', args), calling(one, 'up_echo', args)], 40, 50);
+  const [among50, alone] = await timeInTurns([calling(many!, 's49_echo', ECHO), calling(one, 'up_echo', ECHO)], 40, 50);
   await Promise.all([many!.close(), one.close()]);
 
   let direct: Client[];

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { pathToFileURL } from 'node:url';
 import { builtScript } from '../../../electron/core/paths.ts';
+import type { Era } from '../../../shared/mcp/types.ts';
 import { stdioServer } from '../../fixtures/servers/index.ts';
 import type { Sandbox } from '../../support/sandbox.ts';
 import type { Measure, Row } from '../case.ts';
@@ -10,9 +11,10 @@ import { connectSdk, timeInTurns } from '../sdk-caller.ts';
 const LIBRARY = pathToFileURL(builtScript('index')).href;
 const library: typeof import('../../../electron/index.ts') = await import(LIBRARY);
 
-async function call(sandbox: Sandbox): Promise<Row> {
-  const server = { ...stdioServer('--tools', '20'), env: sandbox.env };
-  const [client, sdk] = [new library.MCPClient({ ...server, protocol: 'legacy' }), await connectSdk(sandbox, server)];
+async function call(sandbox: Sandbox, protocol: Era): Promise<Row> {
+  const server = { ...stdioServer('--era', protocol), env: sandbox.env };
+  const client = new library.MCPClient({ ...server, protocol });
+  const sdk = await connectSdk(sandbox, server, { versionNegotiation: { mode: 'auto' } });
   const args = { message: 'hi' };
   const [ours, bare] = await timeInTurns(
     [() => client.callTool('echo', args), () => sdk.callTool({ name: 'echo', arguments: args })],
@@ -21,7 +23,7 @@ async function call(sandbox: Sandbox): Promise<Row> {
   );
   await Promise.all([client.close(), sdk.close()]);
   return {
-    name: 'A call through MCPClient',
+    name: `A call through MCPClient, ${protocol}`,
     ours: ours! * 1000,
     unit: 'µs',
     beside: ['bare SDK', bare! * 1000],
@@ -54,7 +56,8 @@ export const measure: Measure = async (sandbox) => {
     execFileSync(process.execPath, ['--input-type=module', '-e', code], { env: sandbox.env });
   const [imported, blank] = await timeInTurns([start(`import '${LIBRARY}'`), start('')], 8, 1);
   return [
-    await call(sandbox),
+    await call(sandbox, 'legacy'),
+    await call(sandbox, 'modern'),
     {
       name: 'A look-up among 10,000 tools on 50 providers',
       ours: large!,
