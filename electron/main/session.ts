@@ -17,6 +17,8 @@ import { askUser } from './questions.ts';
 import { mainWindow } from './window.ts';
 
 const RECENT_FILES = 8;
+/** The first connection then need not share the processor with loading the SDK. */
+const PRELOAD_AFTER_MS = 300;
 /** Drawing the tools comes first. */
 const COMPARE_AFTER_MS = 1000;
 
@@ -119,6 +121,7 @@ export async function openWorkspace(path?: string): Promise<void> {
   const recent = recentWorkspaces();
   if (wanted !== last) savePreferences({ recent });
   setMenu(recent.slice(1), (chosen) => void openWorkspace(chosen));
+  if (workspace.snapshot.servers.length > 0) setTimeout(() => void import('../core/client/sdk.ts'), PRELOAD_AFTER_MS);
   if (!previous) return;
   // All that the page holds is about the previous workspace.
   mainWindow()?.webContents.reload();

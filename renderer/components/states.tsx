@@ -4,8 +4,15 @@ import type { ReactNode } from 'react';
 import { TONES, type Tone } from './badge.tsx';
 import { cx } from './class-names.ts';
 
+/** It starts to turn only if the wait lasts: each frame takes time from the work that is waited for. */
 export function Spinner({ size = 14 }: { size?: number }): ReactNode {
-  return <LoaderCircle size={size} aria-hidden className="shrink-0 text-muted motion-safe:animate-spin" />;
+  return (
+    <LoaderCircle
+      size={size}
+      aria-hidden
+      className="shrink-0 text-muted [animation-delay:300ms]! motion-safe:animate-spin"
+    />
+  );
 }
 
 export function Loading({ children = 'Loading…' }: { children?: ReactNode }): ReactNode {

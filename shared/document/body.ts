@@ -12,6 +12,7 @@ const INLINE_PIECES = 100_000;
 /** Whether the window can read this text within a few frames. That depends on its length, values and lines. */
 export function fitsInline(text: string): boolean {
   if (text.length > INLINE_LENGTH) return false;
+  if (text.length <= INLINE_PIECES) return true;
   const separator = /[,[\n]|\\n/g;
   for (let pieces = 0; separator.test(text); pieces++) if (pieces === INLINE_PIECES) return false;
   return true;

@@ -1,4 +1,4 @@
-/** Keeps large text off both the window's thread and this one. The worker runs only while it holds something. */
+/** Keeps large text off both the window's thread and this one. The worker runs only while it holds or expects something. */
 import { randomUUID } from 'node:crypto';
 import { Worker } from 'node:worker_threads';
 import { type Body, fitsInline } from '../../../shared/document/body.ts';
@@ -15,8 +15,9 @@ const HELD_LENGTH = 128_000_000;
 const held = new Map<string, number>();
 const waiting: ((reply: DocumentReply) => void)[] = [];
 let worker: Worker | undefined;
+let expected = 0;
 
-function post(request: DocumentRequest): void {
+function startWorker(): Worker {
   worker ??= new Worker(builtScript('documents'))
     .on('message', (reply: DocumentReply) => {
       waiting.shift()!(reply);
@@ -27,17 +28,32 @@ function post(request: DocumentRequest): void {
       held.clear();
       for (const resolve of waiting.splice(0)) resolve({ failure: toFailure(error) });
     });
-  worker.postMessage(request);
+  return worker;
+}
+
+function post(request: DocumentRequest): void {
+  startWorker().postMessage(request);
   settle();
 }
 
 function settle(): void {
   if (waiting.length > 0) worker?.ref();
-  else if (held.size > 0) worker?.unref();
+  else if (held.size > 0 || expected > 0) worker?.unref();
   else {
     void worker?.terminate();
     worker = undefined;
   }
+}
+
+/** Starts the worker while a reply that may be large is still on its way. Call what it returns once that has come. */
+export function expectBody(): () => void {
+  expected++;
+  startWorker();
+  settle();
+  return () => {
+    expected--;
+    settle();
+  };
 }
 
 /** Text in the form in which it may be sent to the window. */

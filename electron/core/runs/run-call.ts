@@ -4,10 +4,12 @@ import { toFailure } from '../../../shared/errors.ts';
 import type { Outcome, RunUpdate } from '../../../shared/ipc/calls.ts';
 import type { RequestOptions } from '../client/options.ts';
 import { wireTextOf } from '../client/wire-text.ts';
-import { toBody } from '../documents/bodies.ts';
+import { expectBody, toBody } from '../documents/bodies.ts';
 import type { Pool } from '../pool/pool.ts';
 
 const UPDATE_INTERVAL_MS = 50;
+/** A reply that comes sooner is small. */
+const MAY_BE_LARGE_MS = 40;
 const LONGEST_MESSAGE = 2000;
 
 type Update = Omit<RunUpdate, 'id'>;
@@ -33,6 +35,11 @@ export async function runCall(pool: Pool, request: CallRequest, options: RunOpti
     }, UPDATE_INTERVAL_MS);
   };
 
+  let arrived: (() => void) | undefined;
+  const expecting = setTimeout(() => {
+    arrived = expectBody();
+  }, MAY_BE_LARGE_MS);
+
   const start = performance.now();
   try {
     const result = await pool.call(request, {
@@ -51,5 +58,7 @@ export async function runCall(pool: Pool, request: CallRequest, options: RunOpti
     return { ms, body: text && toBody(text), failure: { code: 'protocol', message: shortText(failure.message)! } };
   } finally {
     clearTimeout(timer);
+    clearTimeout(expecting);
+    arrived?.();
   }
 }

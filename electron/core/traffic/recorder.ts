@@ -39,6 +39,8 @@ export interface FinishedCall extends Omit<TapOptions, 'server'> {
 }
 
 const WRITE_DELAY_MS = 20;
+/** Copying and storing a large text would compete with drawing or relaying it. */
+const LARGE_DELAY_MS = 250;
 /** A command that is done within this time writes for itself, and never pays for starting a thread. */
 const COMMAND_DELAY_MS = 1000;
 /** Few enough to copy to the thread without a noticeable pause. */
@@ -124,6 +126,11 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
 
   private box(text: string): Body {
     if (text.length <= LARGE_TEXT) return text;
+    if (!this.lastLarge) {
+      // Only the first restarts the wait, so that a stream of large texts is still written.
+      clearTimeout(this.timer);
+      this.timer = undefined;
+    }
     if (this.lastLarge?.text !== text) this.lastLarge = { text };
     return this.lastLarge;
   }
@@ -131,8 +138,13 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
   private enqueue(entry: Entry): void {
     this.backlog.add(entry);
     if (!this.usesThread && !this.timer) setImmediate(() => void this.openAhead());
-    this.timer ??= setTimeout(() => this.writeInThread(), this.usesThread ? WRITE_DELAY_MS : COMMAND_DELAY_MS);
+    this.timer ??= setTimeout(() => this.writeInThread(), this.delayMs());
     if (this.backlog.length >= BATCH_ENTRIES) this.writeInThread();
+  }
+
+  private delayMs(): number {
+    if (!this.usesThread) return COMMAND_DELAY_MS;
+    return this.lastLarge ? LARGE_DELAY_MS : WRITE_DELAY_MS;
   }
 
   private writeInThread(): void {

@@ -41,7 +41,7 @@ export function statusOf({ config, state }: Server): Status {
 
 const DOTS: Record<Tone, string> = {
   neutral: 'border border-muted',
-  accent: 'bg-accent motion-safe:animate-pulse',
+  accent: 'bg-accent [animation-delay:300ms]! motion-safe:animate-pulse',
   good: 'bg-good',
   warn: 'bg-warn',
   bad: 'bg-bad',
