@@ -111,6 +111,24 @@ test('a million items and deep nesting can be walked to the end', async ({ sandb
   await expect(selected.locator('mark')).toBeInViewport({ ratio: 1 });
 });
 
+test('a match stays in sight when the size of the view arrives late', async ({ sandbox, launch }) => {
+  const { page, result, show, selected, find } = await launchCanned(sandbox, launch);
+  // As on a busy computer, where the match is found before the view learns that the find bar took some of its room.
+  await page.evaluate(() => {
+    globalThis.ResizeObserver = class extends ResizeObserver {
+      constructor(callback: ResizeObserverCallback) {
+        super((...report) => setTimeout(callback, 700, ...report));
+      }
+    };
+  });
+  for (const length of [200, 30]) {
+    await show({ content: [], structuredContent: { items: [...Array.from({ length }, () => 0), 'bottom'] } });
+    await expect(result.getByRole('tree')).toBeVisible();
+    await find('bottom');
+    await expect(selected.locator('mark')).toBeInViewport({ ratio: 1 });
+  }
+});
+
 test('one huge line and large media stay outside the page, and still work', async ({ sandbox, launch }) => {
   const { page, result, show, find, action, answerDialogsWith } = await launchCanned(sandbox, launch);
   await show(textResult(`START${'x'.repeat(12_000_000)}needle${'y'.repeat(3_000_000)}END`));

@@ -32,26 +32,37 @@ export interface RowWindow {
   reveal: (row: number) => void;
 }
 
+/** The offset that shows `row`: the nearest one or, after a jump, one that shows what is around it too. */
+function offsetShowing(row: number, current: number, height: number): number {
+  const top = row * ROW_HEIGHT;
+  const isFar = top < current - height || top > current + 2 * height;
+  if (isFar) return Math.max(0, top - Math.round(height / 3));
+  return Math.min(top, Math.max(current, top + 3 * ROW_HEIGHT - height));
+}
+
+interface Position {
+  offset: number;
+  size?: Size;
+  /** Kept in sight until the next scroll, since what reveals a row often opens a bar that takes some of the height. */
+  revealed?: number;
+}
+
+function resized({ offset, size: before, revealed }: Position, size: Size): Position {
+  // Text wraps into other rows at another width.
+  if (revealed === undefined || size.columns !== before?.columns) return { offset, size };
+  return { offset: offsetShowing(revealed, offset, size.height), size, revealed };
+}
+
 export function useRowWindow(): RowWindow {
-  const [offset, setOffset] = useState(0);
-  const [size, setSize] = useState<Size>();
-  const height = size?.height ?? 0;
+  const [{ offset, size }, setPosition] = useState<Position>({ offset: 0 });
+  const [moves] = useState<Pick<RowWindow, 'setOffset' | 'setSize' | 'reveal'>>({
+    setOffset: (update) => setPosition((now) => ({ size: now.size, offset: update(now.offset) })),
+    setSize: (next) => setPosition((now) => resized(now, next)),
+    reveal: (row) =>
+      setPosition((now) => ({ ...now, offset: offsetShowing(row, now.offset, now.size?.height ?? 0), revealed: row })),
+  });
   const from = Math.max(0, (Math.floor(offset / ROW_HEIGHT / STEP) - 1) * STEP);
-  const reveal = (row: number): void =>
-    setOffset((current) => {
-      const top = row * ROW_HEIGHT;
-      const isFar = top < current - height || top > current + 2 * height;
-      if (isFar) return Math.max(0, top - Math.round(height / 3));
-      return Math.min(top, Math.max(current, top + 3 * ROW_HEIGHT - height));
-    });
-  return {
-    range: { from, count: Math.ceil(height / ROW_HEIGHT) + 3 * STEP },
-    size,
-    offset,
-    setOffset,
-    setSize,
-    reveal,
-  };
+  return { range: { from, count: Math.ceil((size?.height ?? 0) / ROW_HEIGHT) + 3 * STEP }, size, offset, ...moves };
 }
 
 interface RowScrollerProps extends ComponentProps<'div'> {
@@ -71,7 +82,8 @@ export function RowScroller(all: RowScrollerProps): ReactNode {
   /** The last position that was set or seen here; a scroll event that reports it is no news. */
   const known = useRef(0);
 
-  const viewport = (window.size?.height ?? 0) - (header ? rowHeight : 0);
+  const measuredHeight = window.size?.height ?? 0;
+  const viewport = measuredHeight - (header ? rowHeight : 0);
   const fullHeight = (data?.total ?? 0) * rowHeight + PADDING;
   const height = Math.min(fullHeight, TALLEST);
   const lastOffset = Math.max(0, fullHeight - viewport);
@@ -93,11 +105,13 @@ export function RowScroller(all: RowScrollerProps): ReactNode {
   }, [setSize]);
 
   useLayoutEffect(() => {
-    if (data && !stale && offset > lastOffset) setOffset(() => lastOffset);
+    // The end is not known while newer rows, or a newer size, are on their way.
+    const isPastEnd = data && !stale && offset > lastOffset && scroller.current!.clientHeight === measuredHeight;
+    if (isPastEnd) setOffset(() => lastOffset);
     if (Math.abs(known.current - offset / scale) < 1) return;
     scroller.current!.scrollTop = offset / scale;
     known.current = scroller.current!.scrollTop;
-  }, [data, stale, offset, lastOffset, scale, setOffset]);
+  }, [data, stale, offset, lastOffset, measuredHeight, scale, setOffset]);
 
   const onWheel = useCallback(
     (event: WheelEvent) => {
@@ -118,7 +132,7 @@ export function RowScroller(all: RowScrollerProps): ReactNode {
     if (scrollTop === known.current) return;
     known.current = scrollTop;
     // A box that grows is scrolled by the browser, which reports that before the new size.
-    if (clientHeight !== window.size?.height) return;
+    if (clientHeight !== measuredHeight) return;
     setOffset(() => (scrollTop + 1 >= height - viewport ? lastOffset : scrollTop * scale));
   }
 
