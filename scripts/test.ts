@@ -8,14 +8,16 @@ const filters = process.argv.slice(2).map((filter) => filter.replaceAll('\\', '/
 const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((file) => `test/${file.replaceAll('\\', '/')}`)
   .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)));
-const hasNodeTests = files.some((file) => /^test\/(unit|integration)\/.*\.test\.ts$/.test(file));
-const hasWindowTests = files.some((file) => /^test\/e2e\/.*\.spec\.ts$/.test(file));
+const nodeTests = files.filter((file) => /^test\/(unit|integration)\/.*\.test\.ts$/.test(file));
+const windowTests = files.filter((file) => /^test\/e2e\/.*\.spec\.ts$/.test(file));
 
 await runScript(async () => {
-  if (!hasNodeTests && !hasWindowTests) throw new PatchbayError('usage', `No test file matches ${filters.join(', ')}.`);
+  if (nodeTests.length + windowTests.length === 0)
+    throw new PatchbayError('usage', `No test file matches ${filters.join(', ')}.`);
   if (!run(tool('tsx', 'scripts/build.ts'))) return;
-  if (hasNodeTests) run(tool('vitest', 'run', ...filters));
-  if (hasWindowTests) {
-    run(withDisplay(tool('playwright', 'test', ...filters)), { PATCHBAY_ELECTRON: await findElectron() });
+  if (nodeTests.length > 0) run(tool('vitest', 'run', ...nodeTests));
+  if (windowTests.length > 0) {
+    // Playwright would match a filter against absolute paths, where the checkout's own name can select everything.
+    run(withDisplay(tool('playwright', 'test', ...windowTests)), { PATCHBAY_ELECTRON: await findElectron() });
   }
 });
