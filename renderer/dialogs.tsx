@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
+import { watchFocus } from './components/focus.ts';
 import { onDemand } from './components/on-demand.tsx';
 import { closeDialog, useNavigation } from './navigation.ts';
 
@@ -8,9 +9,10 @@ const Import = onDemand(async () => (await import('./features/import/import-dial
 const Palette = onDemand(async () => (await import('./features/palette/palette.tsx')).Palette);
 const ToolsetName = onDemand(async () => (await import('./features/toolsets/name-dialog.tsx')).NameDialog);
 
-/** The dialogs that can be opened from anywhere. */
+/** The dialogs that can be opened from anywhere, and the watch on the focus that they give back. */
 export function Dialogs(): ReactNode {
   const dialog = useNavigation((navigation) => navigation.dialog);
+  useEffect(watchFocus, []);
   return (
     <>
       {dialog?.kind === 'add-server' && <AddServer onClose={closeDialog} />}

@@ -3,6 +3,7 @@ import { Dialog as Radix } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { IconButton } from './button.tsx';
 import { cx } from './class-names.ts';
+import { recoverFocus } from './focus.ts';
 
 const SIZES = { small: 'w-[440px]', medium: 'w-[620px]', large: 'h-[80vh] w-[960px]' };
 
@@ -31,6 +32,7 @@ export function useRefocus(): () => void {
   const [opener] = useState(findOpener);
   return () => {
     if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+    recoverFocus();
   };
 }
 

@@ -20,6 +20,8 @@ export interface PlannedEntry extends Item {
   /** Its name in the agent's file. */
   key: string;
   state: SyncState;
+  /** What a write would change in an `outdated` entry. */
+  update?: string;
   /** In the agent's dialect. Absent if there is a `problem`. */
   entry?: JsonObject;
   /** Why it cannot be exported. */

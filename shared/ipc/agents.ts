@@ -16,6 +16,7 @@ const choices = z.object({
 const plain = z.object({ servers: names, secretsAsVariables: z.boolean() });
 const source = z.union([
   z.object({ agent: z.string(), project: z.string().optional() }),
+  z.object({ agents: names, project: z.string().optional() }),
   z.object({ file: z.string() }),
   z.object({ text: z.string() }),
 ]);

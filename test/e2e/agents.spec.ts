@@ -33,6 +33,28 @@ test('the first launch offers what it found, and imports it', async ({ sandbox, 
   await expect(page.getByRole('navigation').getByRole('button', { name: 'pasted', exact: true })).toBeVisible();
 });
 
+test('all that the first launch found is imported at once, and each card says what an export would change', async ({
+  sandbox,
+  launch,
+}) => {
+  const tracker = { ...stdioServer(), command: 'node' };
+  sandbox.write('.cursor/mcp.json', { mcpServers: { tracker } });
+  sandbox.write('.gemini/settings.json', { mcpServers: { tracker, spare: { command: 'x' } } });
+  const { page, button } = await launch();
+  await expect(page.getByText(/Found .* and /)).toBeVisible();
+  await button('Import from an agent').click();
+  await expect(page.getByRole('group', { name: 'spare' })).toContainText('From Gemini CLI.');
+  await button('Import 2 servers').click();
+  await expect(button('spare')).toBeVisible();
+  await expect(page.locator('main :focus')).toHaveCount(1);
+
+  await button('Agents').click();
+  await page.getByRole('button', { name: /^Cursor/ }).click();
+  await expect(page.getByRole('group', { name: 'tracker' })).toContainText(
+    /To update.*would change its command.*full path/,
+  );
+});
+
 test('an export is tried before it is written, and can be undone', async ({ sandbox, launch }) => {
   sandbox.write(CODEX, THEIRS);
   sandbox.writeServers(
@@ -56,6 +78,7 @@ test('an export is tried before it is written, and can be undone', async ({ sand
   await card('broken').getByRole('checkbox').uncheck();
   await button('Write to Codex').click();
   await expect(card('tracker')).toContainText('In sync', { timeout: 20_000 });
+  await expect(page.locator('main :focus:not(:disabled)')).toHaveCount(1);
   const written = sandbox.read(CODEX);
   expect(written.startsWith(THEIRS)).toBe(true);
   expect(written).not.toContain('broken');

@@ -19,6 +19,7 @@ test('a failure shows its stage and evidence, and is fixed in the window', async
   await button('Keep as a secret').click();
   await button('Split the command').click();
   await expect(button('pasted')).toHaveAccessibleDescription('Connected');
+  await expect(page.locator('main :focus')).toHaveCount(1);
   expect(JSON.parse(sandbox.read(sandbox.config)).mcpServers.pasted).toEqual({
     command: 'node',
     args: [FIXTURE_SERVER],

@@ -14,8 +14,9 @@ import { readTextFile } from '../config/text-file.ts';
 import { AgentFile } from './agent-file.ts';
 import { filesOf, projectOf } from './locate.ts';
 
-/** An agent's user files and those of one project; any file; or pasted text. */
-export type ImportSource = { agent: string; project?: string } | { file: string } | { text: string };
+/** The user files of an agent or of several, and those of one project; any file; or pasted text. */
+export type ImportSource =
+  { agent: string; project?: string } | { agents: string[]; project?: string } | { file: string } | { text: string };
 
 export interface FoundServer {
   name: string;
@@ -166,6 +167,19 @@ async function readAgent(agent: Agent, project?: string): Promise<Found> {
   return found;
 }
 
+/** One unreadable agent does not hide the servers of the others. */
+async function readAgents(agents: Agent[], project?: string): Promise<Found> {
+  const found: Found = { servers: [], notes: [] };
+  for (const agent of agents) {
+    const { servers, notes } = await readAgent(agent, project).catch(
+      (error: unknown): Found => ({ servers: [], notes: [messageOf(error)] }),
+    );
+    found.servers.push(...servers.map((server) => ({ ...server, notes: [`From ${agent.name}.`, ...server.notes] })));
+    found.notes.push(...notes);
+  }
+  return found;
+}
+
 async function readText(text: string): Promise<Found> {
   // A README shows the same server for several agents, and JSON is the form that says most.
   const blocks = fencedBlocks(text);
@@ -186,5 +200,10 @@ async function readText(text: string): Promise<Found> {
 
 export function readSource(source: ImportSource): Promise<Found> {
   if ('agent' in source) return readAgent(agentNamed(source.agent), source.project);
+  if ('agents' in source)
+    return readAgents(
+      source.agents.map((id) => agentNamed(id)),
+      source.project,
+    );
   return 'file' in source ? readFile(source.file) : readText(source.text);
 }

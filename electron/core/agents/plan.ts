@@ -1,4 +1,5 @@
 /** What each server and toolset becomes in an agent's file. Planning starts no server and writes nothing. */
+
 import { dirname } from 'node:path';
 import type { Agent } from '../../../shared/agents/agent.ts';
 import { type Item, idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
@@ -14,6 +15,7 @@ import { profileEnv } from '../client/login-shell.ts';
 import { isSignedIn } from '../client/oauth/sign-in-store.ts';
 import type { Workspace } from '../config/workspace.ts';
 import { bridgedItem, bridgeTo } from './bridge.ts';
+import { describeUpdate } from './describe-update.ts';
 import { agentEnvironment } from './environment.ts';
 import { anchored, relocate } from './relocate.ts';
 import { withSecretValues } from './same-server.ts';
@@ -214,6 +216,7 @@ export async function planEntries(
         ...draft,
         key,
         state,
+        update: state === 'outdated' ? describeUpdate(target, key, draft.entry) : undefined,
         unshared: await unsharedVariables(workspace, agent, item, draft.bridged),
       };
     } catch (error) {

@@ -77,7 +77,7 @@ function Outcome({ verdict, agent }: { verdict: Verdict; agent: string }): React
 
 export function EntryCard(props: EntryCardProps): ReactNode {
   const { agent, entry, verdict, isRemoved } = props;
-  const { kind, name, state, problem, notes, unshared } = entry;
+  const { kind, name, state, problem, update, notes, unshared } = entry;
   const failure = typeof verdict === 'object' && verdict.status === 'fails' ? verdict : undefined;
   const neededMs = kind === 'server' ? failure?.neededMs : undefined;
   const [label, tone] = isRemoved ? (['To remove', 'bad'] as const) : STATES[state];
@@ -113,7 +113,7 @@ export function EntryCard(props: EntryCardProps): ReactNode {
           />
         )}
       </div>
-      {[problem, CLASHES[state], ...notes].filter(Boolean).map((text) => (
+      {[problem, CLASHES[state], update, ...notes].filter(Boolean).map((text) => (
         <p key={text} className="text-muted">
           {text}
         </p>

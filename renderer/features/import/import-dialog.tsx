@@ -55,13 +55,20 @@ export function ImportDialog(props: ImportDialogProps): ReactNode {
   return <ImportFrom key={props.path} {...props} />;
 }
 
+/** All that these agents hold or, with none, text to paste. */
+function sourceOf(agents: string[], project?: string): Source {
+  if (agents.length > 1) return { agents, project };
+  return agents[0] ? { agent: agents[0], project } : { text: '' };
+}
+
 function ImportFrom({ path, onClose }: ImportDialogProps): ReactNode {
   const { data: survey } = useSurvey();
   const agents = survey?.agents.filter(({ found, servers }) => found || servers > 0) ?? [];
   const [picked, setPicked] = useState<Source | undefined>(path ? { file: path } : undefined);
   const [unticked, setUnticked] = useState<string[]>([]);
-  const fullest = agents.find(({ servers }) => servers > 0);
-  const source = picked ?? (fullest ? { agent: fullest.id, project: survey?.project } : { text: '' });
+  const withServers = agents.filter(({ servers }) => servers > 0).map(({ id }) => id);
+  const everything = sourceOf(withServers, survey?.project);
+  const source = picked ?? everything;
   const text = 'text' in source ? source.text : undefined;
   const isBlank = text?.trim() === '';
   const file = 'file' in source ? source.file : '';
@@ -107,6 +114,9 @@ function ImportFrom({ path, onClose }: ImportDialogProps): ReactNode {
     <Dialog title="Import servers" size="large" flush footer={footer} onClose={onClose}>
       <div className="flex min-h-0 flex-1">
         <div className="flex w-56 shrink-0 flex-col gap-3 border-r p-2">
+          {'agents' in everything && (
+            <Row name="All agents" current={'agents' in source} onSelect={() => pick(everything)} />
+          )}
           <Group title="Found here" empty={survey ? 'No agents' : 'Looking…'}>
             {agents.map(({ id, name, servers: count, unreadable }) => (
               <Row
