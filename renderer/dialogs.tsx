@@ -4,8 +4,8 @@ import { onDemand } from './components/on-demand.tsx';
 import { closeDialog, useNavigation } from './navigation.ts';
 
 const AddServer = onDemand(async () => (await import('./features/server-form/add-server-dialog.tsx')).AddServerDialog);
-const Export = onDemand(async () => (await import('./features/export/export-dialog.tsx')).ExportDialog);
-const Import = onDemand(async () => (await import('./features/import/import-dialog.tsx')).ImportDialog);
+const Export = onDemand(async () => (await import('./features/agents/export-dialog.tsx')).ExportDialog);
+const Import = onDemand(async () => (await import('./features/agents/import-dialog.tsx')).ImportDialog);
 const Palette = onDemand(async () => (await import('./features/palette/palette.tsx')).Palette);
 const ToolsetName = onDemand(async () => (await import('./features/toolsets/name-dialog.tsx')).NameDialog);
 

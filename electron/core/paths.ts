@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 
 const require = createRequire(import.meta.url);
 const MANIFEST = require.resolve('mcp-patchbay/package.json');
@@ -30,4 +30,9 @@ export function dataPath(...segments: string[]): string {
 /** The workspace's file. A `./mcp.json` is never picked up unasked: it may come from a cloned repository. */
 export function configPath(given?: string): string {
   return resolve(given || process.env.PATCHBAY_CONFIG || dataPath('mcp.json'));
+}
+
+/** With `~` for the home folder. */
+export function shortPath(path: string): string {
+  return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }

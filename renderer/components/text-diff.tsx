@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useMemo, useRef } from 'react';
 import { plural } from '../../shared/format.ts';
-import { type DiffRow, diffRows } from '../../shared/traffic/line-diff.ts';
+import { type DiffRow, diffRows } from '../../shared/line-diff.ts';
 import { cx } from './class-names.ts';
 import { Empty } from './states.tsx';
 

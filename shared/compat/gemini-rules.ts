@@ -1,8 +1,8 @@
 /** Gemini's `parameters` field takes a subset of OpenAPI. Clients that use `parametersJsonSchema` are free of this. */
+import { listOf, textOf } from '../json/coerce.ts';
 import { stringifyJson } from '../json/exact.ts';
 import { isObject, type JsonObject } from '../json/value.ts';
 import { typeOf } from '../schema/json-type.ts';
-import { listOf, textOf } from '../schema/shape.ts';
 import { forbidding, type Place, type Rewrite, type SchemaRule, SOURCES, without } from './rule.ts';
 
 const FIELDS = new Set(

@@ -1,7 +1,7 @@
 /** Property names that an API refuses: finding them, replacing them, and mapping arguments back. */
+import { listOf } from '../json/coerce.ts';
 import { isObject, type JsonObject } from '../json/value.ts';
 import type { SchemaReader } from '../schema/schema-reader.ts';
-import { listOf } from '../schema/shape.ts';
 import { mapSubschemas, walkSchema } from '../schema/subschemas.ts';
 import { legalName } from './names.ts';
 import { reported, type SchemaRule, SOURCES } from './rule.ts';

@@ -1,7 +1,7 @@
 /** What the APIs and agents refuse in an input schema, and how each thing is rewritten. Repairs apply in this order. */
+import { listOf } from '../json/coerce.ts';
 import { isObject, type JsonObject } from '../json/value.ts';
 import { isSameJson } from '../schema/json-type.ts';
-import { listOf } from '../schema/shape.ts';
 import { GEMINI_RULES } from './gemini-rules.ts';
 import { forbidding, type Place, type Rewrite, reported, type SchemaRule, SOURCES, without } from './rule.ts';
 

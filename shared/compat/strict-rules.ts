@@ -1,6 +1,6 @@
 /** The strict modes, which only some clients ask for. They contradict each other, so nothing is repaired for them. */
+import { listOf } from '../json/coerce.ts';
 import { isObject } from '../json/value.ts';
-import { listOf } from '../schema/shape.ts';
 import { walkSchema } from '../schema/subschemas.ts';
 import { forbidding, type SchemaRule, SOURCES } from './rule.ts';
 import { LOOKAROUND, typesIn } from './schema-rules.ts';

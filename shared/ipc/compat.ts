@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import type { IssueGroup, ToolChanges } from '../compat/report.ts';
-import { call, event } from './define.ts';
-
-const ofServer = z.object({ server: z.string() });
+import { call, event, ofServer } from './define.ts';
 
 export const compat = {
   issues: call(ofServer.extend({ target: z.string().optional() })).returns<IssueGroup[]>(),

@@ -2,11 +2,10 @@ import { z } from 'zod';
 import { normalizeEntry } from '../config/entry.ts';
 import type { SecretStoreKind } from '../config/secret-names.ts';
 import type { ServerConfig } from '../config/server-config.ts';
-import { call } from './define.ts';
+import { call, ofServer } from './define.ts';
 
 const serverConfig = z.custom<ServerConfig>().transform((config) => normalizeEntry(config));
 const namedServer = z.object({ name: z.string(), config: serverConfig });
-const ofServer = z.object({ server: z.string() });
 
 export const config = {
   /** With `storeSecrets`, secret-looking values go to the secret store, and references into the file. */

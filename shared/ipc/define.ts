@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 
 /** A request from the window to the main process. Main checks the input; the output is only a type. */
 export interface Call<Input extends z.ZodType = z.ZodType, Output = unknown> {
@@ -18,3 +18,6 @@ export function call<Input extends z.ZodType>(input: Input): { returns: <Output 
 export function event<Payload = void>(): Event<Payload> {
   return {};
 }
+
+/** The input of a call that is about one server of the workspace. */
+export const ofServer = z.object({ server: z.string() });

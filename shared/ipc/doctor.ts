@@ -2,9 +2,7 @@ import { z } from 'zod';
 import { FINDING_CODES, type Finding } from '../doctor/finding.ts';
 import type { Runtime } from '../doctor/runtime.ts';
 import type { SignInStatus, SignOutOutcome } from '../mcp/connection.ts';
-import { call, event } from './define.ts';
-
-const ofServer = z.object({ server: z.string() });
+import { call, event, ofServer } from './define.ts';
 
 export const doctor = {
   /** Nothing for a server that is neither connected nor failed. */

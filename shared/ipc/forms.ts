@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Draft } from '../calls/draft.ts';
 import type { InputRequest } from '../mcp/types.ts';
 import { callRequest } from './calls.ts';
-import { call, event } from './define.ts';
+import { call, event, ofServer } from './define.ts';
 
 /** A server's question that waits for the user. */
 export interface Question {
@@ -12,7 +12,6 @@ export interface Question {
   paramsJson: string;
 }
 
-const ofServer = z.object({ server: z.string() });
 const ofQuestion = z.object({ id: z.number() });
 const ofDraft = z.object({ key: z.string() });
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { CallRequest } from '../calls/call-request.ts';
-import { type LoadReport, MOST_AT_ONCE, MOST_CALLS } from '../load/load-report.ts';
+import { type LoadReport, MOST_AT_ONCE, MOST_CALLS } from '../calls/load-report.ts';
 import { PATH_CHECKS } from '../saved/check.ts';
 import type { SavedEntry, Verdict } from '../saved/saved-call.ts';
 import { callRequest } from './calls.ts';

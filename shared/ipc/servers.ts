@@ -3,9 +3,8 @@ import type { WorkspaceSnapshot } from '../config/workspace-snapshot.ts';
 import type { PingResult } from '../mcp/connection.ts';
 import { LIST_KINDS, type ListKind, LOG_LEVELS, type LogLevel } from '../mcp/types.ts';
 import type { ServerState } from '../pool/server-state.ts';
-import { call, event } from './define.ts';
+import { call, event, ofServer } from './define.ts';
 
-const ofServer = z.object({ server: z.string() });
 const ofList = ofServer.extend({ kind: z.enum(LIST_KINDS) });
 
 export const servers = {

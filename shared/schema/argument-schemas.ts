@@ -1,9 +1,9 @@
 /** Prompts and resource templates have arguments but no schema. These give them one, so that one form serves all. */
+
 import { parseTemplate } from 'url-template';
-import { stringifyJson } from '../json/exact.ts';
+import { asText, listOf } from '../json/coerce.ts';
 import { isObject, type JsonObject } from '../json/value.ts';
 import type { JsonSchema } from '../mcp/types.ts';
-import { listOf, textOf } from './shape.ts';
 
 export function promptSchema(prompt: JsonObject): JsonSchema {
   const named = listOf(prompt.arguments)
@@ -33,8 +33,6 @@ export function templateSchema(template: string): JsonSchema {
     required: [...new Set(variables.filter(({ isRequired }) => isRequired).map(({ name }) => name))],
   };
 }
-
-const asText = (value: unknown): string => textOf(value) ?? stringifyJson(value);
 
 export function expandTemplate(template: string, values: unknown): string {
   const context: Record<string, string | string[] | Record<string, string>> = Object.create(null);

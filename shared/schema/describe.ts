@@ -1,4 +1,5 @@
 /** A schema in a few words, for the labels of a form. */
+import { asText, listOf, textOf } from '../json/coerce.ts';
 import { stringifyJson } from '../json/exact.ts';
 import type { JsonObject } from '../json/value.ts';
 import { type EditorKind, type FormField, formField } from './form-field.ts';
@@ -6,7 +7,7 @@ import { BOUNDS, numberOf } from './json-type.ts';
 import { constantOf } from './matches.ts';
 import { oneOfWords } from './problem-messages.ts';
 import { type SchemaReader, typesOf } from './schema-reader.ts';
-import { listOf, type Shape, textOf } from './shape.ts';
+import { type Shape } from './shape.ts';
 
 const SHORT_ENUM = 30;
 const LONGEST_SAMPLE = 60;
@@ -79,7 +80,7 @@ function branchName(reader: SchemaReader, branch: Shape, objects: Shape[]): stri
       .slice(0, 3)
       .join(', ');
   return (
-    (tag === undefined ? textOf(branch.keywords.title) : (textOf(tag) ?? stringifyJson(tag))) ||
+    (tag === undefined ? textOf(branch.keywords.title) : asText(tag)) ||
     distinct(({ required }) => required) ||
     distinct(({ properties }) => properties) ||
     textOf(branch.keywords.format) ||

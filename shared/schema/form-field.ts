@@ -1,10 +1,11 @@
 /** What a form makes of a schema: the alternatives to offer, the editor for each, and the values to start from. */
-import { parseVerbatim, stringifyJson } from '../json/exact.ts';
+import { asText, textOf } from '../json/coerce.ts';
+import { parseVerbatim } from '../json/exact.ts';
 import { isObject, type JsonObject } from '../json/value.ts';
 import { isSameJson, numberOf } from './json-type.ts';
 import { constantOf, isKindOf } from './matches.ts';
 import type { SchemaReader } from './schema-reader.ts';
-import { type Option, ownShape, type Shape, textOf } from './shape.ts';
+import { type Option, ownShape, type Shape } from './shape.ts';
 
 export type EditorKind = 'text' | 'number' | 'choice' | 'object' | 'array' | 'json';
 
@@ -70,7 +71,7 @@ export function numberFromText(text: string): unknown {
 }
 
 export function numberToText(value: unknown): string {
-  return textOf(value) ?? (value == null ? '' : stringifyJson(value));
+  return asText(value ?? '');
 }
 
 /** Whether a branch's editor can show the value and give it back unchanged. If not, the JSON editor must. */

@@ -1,7 +1,8 @@
+import { listOf } from '../json/coerce.ts';
 import { isObject, type JsonObject } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
 import { type JsonType, typeOf } from './json-type.ts';
-import { listOf, mergeShapes, ownShape, type Shape } from './shape.ts';
+import { mergeShapes, ownShape, type Shape } from './shape.ts';
 
 /** Unions multiply. A schema with more alternatives than this is read as "anything". */
 const MAX_BRANCHES = 2000;

@@ -1,4 +1,5 @@
 /** One schema in normal form, whichever draft and spelling it used, and how two of them combine. */
+import { listOf, textOf } from '../json/coerce.ts';
 import { isObject, type JsonObject } from '../json/value.ts';
 import { hasType, isSameJson, JSON_TYPES, type JsonType } from './json-type.ts';
 
@@ -33,8 +34,6 @@ export interface Shape {
   conditions: Condition[];
 }
 
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-export const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : []);
 
 function ownTypes({ type, nullable }: JsonObject): JsonType[] | undefined {

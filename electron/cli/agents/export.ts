@@ -7,7 +7,7 @@ import {
   type Verdict,
 } from '../../../shared/agents/exchange.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
-import { diffRows } from '../../../shared/traffic/line-diff.ts';
+import { diffRows } from '../../../shared/line-diff.ts';
 import { excerptOf } from '../../core/agents/excerpt.ts';
 import { editedText, keepAsSecrets, standalone, writeExport } from '../../core/agents/export.ts';
 import { itemsOf, type PlanOptions, planEntries } from '../../core/agents/plan.ts';

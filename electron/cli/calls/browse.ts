@@ -1,7 +1,7 @@
+import { listOf, textOf } from '../../../shared/json/coerce.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import { LIST_NOUNS, type Prompt, type Tool } from '../../../shared/mcp/types.ts';
 import { SchemaReader } from '../../../shared/schema/schema-reader.ts';
-import { listOf, textOf } from '../../../shared/schema/shape.ts';
 import type { Pool } from '../../core/pool/pool.ts';
 import { note, printJson, printTable } from '../output.ts';
 import { readList } from './listing.ts';

@@ -1,12 +1,13 @@
 /** Results for people. A server may break the spec anywhere, so what has no known shape is shown as JSON. */
+
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freeName } from '../../../shared/config/secret-names.ts';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { formatBytes } from '../../../shared/format.ts';
+import { listOf, textOf } from '../../../shared/json/coerce.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
-import { listOf, textOf } from '../../../shared/schema/shape.ts';
 import { note } from '../output.ts';
 
 /** The content blocks, resource contents or prompt messages of a result. */

@@ -1,11 +1,12 @@
 /** A server's questions in the middle of a call: answered by the person at a terminal, otherwise declined. */
+
 import { createInterface } from 'node:readline/promises';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import { textOf } from '../../../shared/json/coerce.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { InputRequest } from '../../../shared/mcp/types.ts';
 import { SchemaReader } from '../../../shared/schema/schema-reader.ts';
-import { textOf } from '../../../shared/schema/shape.ts';
 import { note, oneLine, warn } from '../output.ts';
 import { typeArguments } from './arguments.ts';
 import { describeResult } from './content.ts';

@@ -1,7 +1,7 @@
+import type { LoadPlan, LoadReport } from '../../../shared/calls/load-report.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { formatCount, formatMs, plural } from '../../../shared/format.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
-import type { LoadPlan, LoadReport } from '../../../shared/load/load-report.ts';
 import { runLoad } from '../../core/pool/load.ts';
 import { readArguments, typeArguments } from '../calls/arguments.ts';
 import { findItem } from '../calls/listing.ts';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { MOST_AT_ONCE, MOST_CALLS } from '../../../shared/load/load-report.ts';
+import { MOST_AT_ONCE, MOST_CALLS } from '../../../shared/calls/load-report.ts';
 import { examples } from '../options.ts';
 
 function countUpTo(most: number): (text: string) => number {

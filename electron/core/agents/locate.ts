@@ -1,7 +1,7 @@
 /** Where an agent's files are on this computer. */
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Agent } from '../../../shared/agents/agent.ts';
 import { appSettingsFolder } from '../paths.ts';
 
@@ -60,9 +60,4 @@ export function projectOf(agent: Agent, path: string): string | undefined {
   if (filesOf(agent).includes(path)) return undefined;
   const folders = (agent.files.project ?? []).map((template) => resolve(path, ...template.split('/').map(() => '..')));
   return folders.findLast((folder) => filesOf(agent, folder).includes(path));
-}
-
-/** With `~` for the home folder. */
-export function shortPath(path: string): string {
-  return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }

@@ -1,11 +1,13 @@
 /** An export of the whole workspace to one file, as the user is shaping it. */
+
 import { existsSync } from 'node:fs';
 import { type ExportView, idOf, type PlannedEntry, type SyncState } from '../../../shared/agents/exchange.ts';
 import { describeTarget } from '../../../shared/config/server-summary.ts';
 import type { Workspace } from '../config/workspace.ts';
+import { shortPath } from '../paths.ts';
 import { excerptOf } from './excerpt.ts';
 import { type ExportEdit, editedText } from './export.ts';
-import { filesOf, shortPath } from './locate.ts';
+import { filesOf } from './locate.ts';
 import { itemsOf, planEntries } from './plan.ts';
 import { serverIn } from './sync.ts';
 import { type Destination, openTarget, type Target } from './target.ts';

@@ -1,9 +1,11 @@
 /** The writes of imports and exports: each keeps a backup, and can be undone. */
-import { createHash, randomUUID } from 'node:crypto';
+
+import { randomUUID } from 'node:crypto';
 import { realpath, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { readTextFile, updateTextFile, withFileLock } from '../config/text-file.ts';
+import { sha256 } from '../hash.ts';
 import { dataPath } from '../paths.ts';
 import { StateFile } from '../state-file.ts';
 
@@ -23,7 +25,7 @@ const journal = new StateFile<Write[]>('writes.json', 1, []);
 
 /** Stands for a file's text, or for its absence. */
 export function revisionOf(text: string | undefined): string {
-  return text === undefined ? 'none' : createHash('sha256').update(text).digest('hex');
+  return text === undefined ? 'none' : sha256(text);
 }
 
 async function forget(writes: Write[]): Promise<void> {

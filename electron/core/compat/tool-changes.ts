@@ -1,7 +1,8 @@
 /** Remembers each server's tool definitions, to show what changed between connections. */
-import { createHash } from 'node:crypto';
+
 import type { ToolChanges } from '../../../shared/compat/report.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
+import { sha256 } from '../hash.ts';
 import type { Pool } from '../pool/pool.ts';
 import { StateFile } from '../state-file.ts';
 import { Redactor } from '../traffic/redactor.ts';
@@ -17,7 +18,7 @@ interface Seen {
 }
 
 function fileOf({ workspace }: Pool, server: string): StateFile<Seen> {
-  const key = createHash('sha256').update(`${workspace.path}\0${server}`).digest('hex').slice(0, 24);
+  const key = sha256(`${workspace.path}\0${server}`).slice(0, 24);
   return new StateFile<Seen>(`tools/${key}.json`, 1, {});
 }
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { type CallRequest, paramsOf } from '../../../shared/calls/call-request.ts';
+import { type LoadPlan, type LoadReport, summarizeLatencies } from '../../../shared/calls/load-report.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import { type LoadPlan, type LoadReport, summarizeLatencies } from '../../../shared/load/load-report.ts';
 import type { CallToolResult } from '../../../shared/mcp/types.ts';
 import { Redactor } from '../traffic/redactor.ts';
 import type { Pool } from './pool.ts';

@@ -1,5 +1,6 @@
 import type { CallRequest } from '../../../shared/calls/call-request.ts';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import { asText } from '../../../shared/json/coerce.ts';
 import { parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
 import { formatPath } from '../../../shared/json/format-path.ts';
 import { sliceJson } from '../../../shared/json/scan.ts';
@@ -18,15 +19,13 @@ import { withValues } from './references.ts';
 const PATTERN_MS = 1000;
 const SHOWN_LENGTH = 300;
 
-const textOf = (value: unknown): string => (typeof value === 'string' ? value : stringifyJson(value));
-
 function pathFailure({ kind, path, expected }: Extract<Check, { path: string }>, result: JsonObject): string | null {
   const value = valueAt(result, path);
   if (value === undefined) return `There is nothing at ${path}.`;
   const holds = {
     equals: () => isSameJson(value, parseVerbatim(expected)),
-    contains: () => textOf(value).includes(expected),
-    matches: () => withTimeLimit(PATTERN_MS, () => new RegExp(expected).test(textOf(value))),
+    contains: () => asText(value).includes(expected),
+    matches: () => withTimeLimit(PATTERN_MS, () => new RegExp(expected).test(asText(value))),
   }[kind]();
   if (holds === undefined) return 'The pattern took too long.';
   return holds ? null : `It is ${stringifyJson(value)}`;
@@ -44,7 +43,7 @@ async function schemaFailure(pool: Pool, { server, name }: CallRequest, result: 
 async function failureOf(check: Check, pool: Pool, request: CallRequest, result: JsonObject): Promise<string | null> {
   if (check.kind === 'matches-schema') return schemaFailure(pool, request, result);
   if (check.kind !== 'no-error') return pathFailure(check, result);
-  return result.isError === true ? `The tool reported an error: ${textOf(valueAt(result, '$') ?? '')}` : null;
+  return result.isError === true ? `The tool reported an error: ${asText(valueAt(result, '$') ?? '')}` : null;
 }
 
 /** Makes the call and checks its result. What it reports holds no secret. */

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import type { Draft } from '../../../shared/calls/draft.ts';
 import type { KnownSecret } from '../../../shared/config/server-config.ts';
 import type { Workspace } from '../config/workspace.ts';
+import { sha256 } from '../hash.ts';
 import { StateFile } from '../state-file.ts';
 import { MASK, type Redacted, Redactor, restoreJson } from '../traffic/redactor.ts';
 
@@ -10,7 +10,7 @@ const SAVE_DELAY_MS = 500;
 
 /** One file for each draft, so that typing in one form never rewrites the rest. */
 function fileOf(workspace: Workspace, key: string): StateFile<Redacted | null> {
-  const hash = createHash('sha256').update(`${workspace.path}\n${key}`).digest('hex').slice(0, 32);
+  const hash = sha256(`${workspace.path}\n${key}`).slice(0, 32);
   return new StateFile<Redacted | null>(`drafts/${hash}.json`, 1, null);
 }
 

@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { clipboard, shell } from 'electron';
 import { freeName } from '../../../shared/config/secret-names.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { shortPath } from '../../core/paths.ts';
 import { selfCommand } from '../../core/self-command.ts';
 import { chooseFile } from '../dialogs.ts';
 import { takeNotices } from '../notices.ts';
@@ -14,7 +14,7 @@ export const handlers: Handlers<'app'> = {
     recentWorkspaces().map((path) => ({
       path,
       name: basename(path),
-      folder: dirname(path.startsWith(homedir()) ? path.replace(homedir(), '~') : path),
+      folder: dirname(shortPath(path)),
     })),
 
   async openWorkspace({ path }) {

@@ -1,9 +1,9 @@
 import { app } from 'electron';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { listOf } from '../../../shared/json/coerce.ts';
 import { parseVerbatim } from '../../../shared/json/exact.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
-import { listOf } from '../../../shared/schema/shape.ts';
 import type { MCPClient } from '../../core/client/mcp-client.ts';
 import { Drafts } from '../../core/workbench/drafts.ts';
 import { send } from '../events.ts';

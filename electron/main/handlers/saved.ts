@@ -1,6 +1,6 @@
+import type { LoadReport } from '../../../shared/calls/load-report.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
-import type { LoadReport } from '../../../shared/load/load-report.ts';
 import type { SavedCall, SavedEntry } from '../../../shared/saved/saved-call.ts';
 import { runLoad } from '../../core/pool/load.ts';
 import { withoutNewSecrets, withReferences, withValues } from '../../core/saved/references.ts';

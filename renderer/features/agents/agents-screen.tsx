@@ -3,11 +3,11 @@ import type { AgentSummary, SyncState } from '../../../shared/agents/exchange.ts
 import { plural } from '../../../shared/format.ts';
 import { Badge } from '../../components/badge.tsx';
 import { Button } from '../../components/button.tsx';
+import { Group, Row } from '../../components/nav-list.tsx';
 import { ScreenHeader } from '../../components/screen-header.tsx';
 import { Empty, Loading } from '../../components/states.tsx';
 import { useIpcQuery } from '../../ipc.ts';
 import { openDialog } from '../../navigation.ts';
-import { Group, Row } from '../sidebar/rows.tsx';
 import { AgentPane } from './agent-pane.tsx';
 import { useSurvey } from './queries.ts';
 

@@ -2,7 +2,7 @@ import { Check, Server, Trash2, Undo2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { describeAssumptions, type ExportView, idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
 import { plural } from '../../../shared/format.ts';
-import { diffRows } from '../../../shared/traffic/line-diff.ts';
+import { diffRows } from '../../../shared/line-diff.ts';
 import { Button, IconButton } from '../../components/button.tsx';
 import { cx } from '../../components/class-names.ts';
 import { Select } from '../../components/inputs.tsx';

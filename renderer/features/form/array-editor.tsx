@@ -1,8 +1,9 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { listOf } from '../../../shared/json/coerce.ts';
 import { blankOf, editorOf, formField } from '../../../shared/schema/form-field.ts';
 import { isSameJson, numberOf } from '../../../shared/schema/json-type.ts';
-import { listOf, type Option } from '../../../shared/schema/shape.ts';
+import { type Option } from '../../../shared/schema/shape.ts';
 import { Button } from '../../components/button.tsx';
 import { cx } from '../../components/class-names.ts';
 import { Checkbox } from '../../components/inputs.tsx';

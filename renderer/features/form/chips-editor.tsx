@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
-import { listOf } from '../../../shared/schema/shape.ts';
+import { listOf } from '../../../shared/json/coerce.ts';
 import { cx } from '../../components/class-names.ts';
 import { type EditorProps, emptyLook } from './editor.ts';
 import { Messages } from './messages.tsx';

@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from 'react';
+import { textOf } from '../../../shared/json/coerce.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { choicesOf, numberFromText, numberToText } from '../../../shared/schema/form-field.ts';
 import { fromText, fromValue, UnfinishedJson } from '../../../shared/schema/json-text.ts';
 import { isSameJson } from '../../../shared/schema/json-type.ts';
-import { type Option, textOf } from '../../../shared/schema/shape.ts';
+import { type Option } from '../../../shared/schema/shape.ts';
 import { cx } from '../../components/class-names.ts';
 import { Input, Select, Textarea } from '../../components/inputs.tsx';
 import { CompletingText } from './completing-text.tsx';

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from 'react';
 import { isHttpUrl } from '../../../shared/config/entry.ts';
 import { plural } from '../../../shared/format.ts';
+import { textOf } from '../../../shared/json/coerce.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import { blankArguments } from '../../../shared/schema/form-field.ts';
 import { fromValue } from '../../../shared/schema/json-text.ts';
 import { SchemaReader } from '../../../shared/schema/schema-reader.ts';
-import { textOf } from '../../../shared/schema/shape.ts';
 import { Button } from '../../components/button.tsx';
 import { CodeBlock } from '../../components/details.tsx';
 import { Notice } from '../../components/states.tsx';

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
+import { listOf, textOf } from '../../../shared/json/coerce.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject } from '../../../shared/json/value.ts';
-import { listOf, textOf } from '../../../shared/schema/shape.ts';
 import { Button } from '../../components/button.tsx';
 import { Field } from '../../components/field.tsx';
 import { Textarea } from '../../components/inputs.tsx';

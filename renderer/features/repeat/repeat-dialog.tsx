@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { CallRequest } from '../../../shared/calls/call-request.ts';
+import { type LoadReport, MOST_AT_ONCE, MOST_CALLS } from '../../../shared/calls/load-report.ts';
 import { formatCount, formatMs, plural } from '../../../shared/format.ts';
-import { type LoadReport, MOST_AT_ONCE, MOST_CALLS } from '../../../shared/load/load-report.ts';
 import { Button } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Field } from '../../components/field.tsx';

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { formatMs } from '../../../shared/format.ts';
+import { textOf } from '../../../shared/json/coerce.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import type { ConnectionInfo, LaunchDetails } from '../../../shared/mcp/connection.ts';
 import { LOG_LEVELS, type LogLevel } from '../../../shared/mcp/types.ts';
@@ -13,8 +14,6 @@ import { invoke, refresh, useIpcQuery } from '../../ipc.ts';
 import { FindingCard, useFindings } from '../doctor/findings.tsx';
 import { SignedIn } from '../doctor/sign-in.tsx';
 import { launchFacts } from './launch-facts.tsx';
-
-const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 function Ping({ server }: { server: string }): ReactNode {
   const ping = useMutation({ mutationFn: () => invoke('servers.ping', { server }) });

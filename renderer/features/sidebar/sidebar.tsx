@@ -3,12 +3,12 @@ import type { ReactNode } from 'react';
 import { COMMANDS } from '../../commands.ts';
 import { IconButton } from '../../components/button.tsx';
 import { Menu } from '../../components/menu.tsx';
+import { Group, Row } from '../../components/nav-list.tsx';
 import { type Screen, showServer } from '../../navigation.ts';
 import { MOD } from '../../platform.ts';
 import { useServers } from '../server/queries.ts';
 import { StatusDot, statusOf } from '../server/status.tsx';
 import { Pages } from './pages.tsx';
-import { Group, Row } from './rows.tsx';
 import { Toolsets } from './toolsets.tsx';
 import { WorkspaceMenu } from './workspace-menu.tsx';
 

@@ -4,10 +4,10 @@ import { formatCount, formatTokens, plural } from '../../../shared/format.ts';
 import { totalsOf } from '../../../shared/toolsets/preview.ts';
 import { toolsetReference } from '../../../shared/toolsets/reference.ts';
 import { IconButton } from '../../components/button.tsx';
+import { Group, Row } from '../../components/nav-list.tsx';
 import { type Screen, showToolset } from '../../navigation.ts';
 import { newToolset } from '../toolsets/actions.ts';
 import { usePreview, useToolset, useToolsetNames } from '../toolsets/queries.ts';
-import { Group, Row } from './rows.tsx';
 
 function ToolsetRow({ name, current }: { name: string; current: boolean }): ReactNode {
   const { toolset, problem } = useToolset(name);

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
+import { textOf } from '../../../shared/json/coerce.ts';
 import { isObject } from '../../../shared/json/value.ts';
-import { textOf } from '../../../shared/schema/shape.ts';
 import { toolFault } from '../../../shared/schema/tool-fault.ts';
 import { Badge } from '../../components/badge.tsx';
 import { cx } from '../../components/class-names.ts';

@@ -9,12 +9,12 @@ import { Badge } from '../../components/badge.tsx';
 import { Button } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Checkbox, Textarea } from '../../components/inputs.tsx';
+import { Group, Row } from '../../components/nav-list.tsx';
 import { Empty, Loading, Notice } from '../../components/states.tsx';
 import { attempt } from '../../components/toast.tsx';
 import { invoke, useIpcQuery } from '../../ipc.ts';
-import { announceWrite, useSurvey } from '../agents/queries.ts';
 import { PackageDialog } from '../registry/package-dialog.tsx';
-import { Group, Row } from '../sidebar/rows.tsx';
+import { announceWrite, useSurvey } from './queries.ts';
 
 type Source = CallInput<'agents.previewImport'>;
 

@@ -8,8 +8,8 @@ import { attempt } from '../../components/toast.tsx';
 import { invoke, useIpcQuery } from '../../ipc.ts';
 import { show } from '../../navigation.ts';
 import { copyText } from '../../platform.ts';
-import { announceWrite } from '../agents/queries.ts';
 import { useServers } from '../server/queries.ts';
+import { announceWrite } from './queries.ts';
 
 /** Chosen servers as a plain mcp.json. */
 export function ExportDialog({ servers: given, onClose }: { servers?: string[]; onClose: () => void }): ReactNode {

@@ -1,5 +1,5 @@
 import type { KeyboardEvent, ReactNode } from 'react';
-import { cx } from '../../components/class-names.ts';
+import { cx } from './class-names.ts';
 
 const ROW_HEIGHT = 28;
 const ROWS_ALWAYS_SHOWN = 4;
