@@ -116,8 +116,13 @@ test('a match stays in sight when the size of the view arrives late', async ({ s
   // As on a busy computer, where the match is found before the view learns that the find bar took some of its room.
   await page.evaluate(() => {
     globalThis.ResizeObserver = class extends ResizeObserver {
+      isConnected = true;
       constructor(callback: ResizeObserverCallback) {
-        super((...report) => setTimeout(callback, 700, ...report));
+        super((...report) => setTimeout(() => this.isConnected && callback(...report), 700));
+      }
+      override disconnect() {
+        this.isConnected = false;
+        super.disconnect();
       }
     };
   });
