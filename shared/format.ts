@@ -1,4 +1,6 @@
-/** Numbers as people read them, the same in the window and the command. */
+/** Numbers and long texts as people read them, the same in the window and the command. */
+
+const LINE_LENGTH = 120;
 
 function scaled(value: number, units: readonly string[]): string {
   let amount = value;
@@ -28,4 +30,8 @@ export function plural(count: number, noun: string): string {
 /** "≈80", "≈4.6k". */
 export function formatTokens(tokens: number): string {
   return `≈${scaled(tokens, ['', 'k', 'M'])}`;
+}
+
+export function clip(text: string, length = LINE_LENGTH): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
 }

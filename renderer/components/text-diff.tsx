@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useMemo, useRef } from 'react';
-import { plural } from '../../shared/format.ts';
+import { clip, plural } from '../../shared/format.ts';
 import { type DiffRow, diffRows } from '../../shared/line-diff.ts';
 import { cx } from './class-names.ts';
 import { Empty } from './states.tsx';
@@ -15,8 +15,6 @@ const LOOKS = {
   added: { sign: '+', row: 'bg-good-soft', mark: 'bg-good/25' },
 };
 
-const cut = (text: string): string => (text.length > PART ? `${text.slice(0, PART)}…` : text);
-
 function Line({ row }: { row: DiffRow }): ReactNode {
   if (row.kind === 'skipped') {
     return <div className="bg-sunken pl-14 font-sans text-muted">{plural(row.count, 'unchanged line')}</div>;
@@ -29,8 +27,8 @@ function Line({ row }: { row: DiffRow }): ReactNode {
       <span className="w-4 shrink-0 select-none">{look.sign}</span>
       <span>
         {start > 2 * LEAD ? `…${text.slice(start - LEAD, start)}` : text.slice(0, start)}
-        <span className={look.mark}>{cut(text.slice(start, end))}</span>
-        {cut(text.slice(end))}
+        <span className={look.mark}>{clip(text.slice(start, end), PART)}</span>
+        {clip(text.slice(end), PART)}
       </span>
     </div>
   );

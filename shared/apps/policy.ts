@@ -1,5 +1,5 @@
 /** From the domains that an app declares to the Content Security Policy of its frame. */
-import { clip } from '../document/preview.ts';
+import { clip } from '../format.ts';
 import { stringifyJson } from '../json/exact.ts';
 import { isObject } from '../json/value.ts';
 

@@ -1,5 +1,5 @@
+import { clip } from '../format.ts';
 import type { JsonIndex, ValueKind } from './json-index.ts';
-import { clip } from './preview.ts';
 
 const MOST_FINDINGS = 100;
 const LABEL_LENGTH = 2048;

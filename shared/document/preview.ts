@@ -1,9 +1,8 @@
 /** Values on one line, cut to a length that is cheap to send and draw. */
-import { plural } from '../format.ts';
+import { clip, plural } from '../format.ts';
 import type { JsonIndex, ValueKind } from './json-index.ts';
 
 const VALUE_LENGTH = 300;
-const KEY_LENGTH = 120;
 const SUMMARY_LENGTH = 90;
 const SUMMARY_MEMBERS = 8;
 const NESTED_LENGTH = 32;
@@ -16,10 +15,6 @@ export interface Preview {
   value: number;
   kind: ValueKind;
   text: string;
-}
-
-export function clip(text: string, length = KEY_LENGTH): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
 }
 
 function unescaped(written: string): string {

@@ -1,6 +1,7 @@
 /** A list of objects as rows and columns. */
+import { clip } from '../format.ts';
 import type { JsonIndex, Member } from './json-index.ts';
-import { clip, type Preview, previewOf } from './preview.ts';
+import { type Preview, previewOf } from './preview.ts';
 
 const SEARCH_DEPTH = 3;
 const SEARCH_WIDTH = 50;

@@ -1,6 +1,7 @@
 /** The rows of a JSON tree. Work grows with the nodes that are open and the rows asked for, not with the document. */
+import { clip } from '../format.ts';
 import type { JsonIndex, Member } from './json-index.ts';
-import { clip, type Preview, previewOf, sizeText } from './preview.ts';
+import { type Preview, previewOf, sizeText } from './preview.ts';
 import { floorIndex } from './sorted.ts';
 
 const FIRST_SCREEN_ROWS = 60;

@@ -1,4 +1,5 @@
 /** A schema in a few words, for the labels of a form. */
+import { clip } from '../format.ts';
 import { asText, listOf, textOf } from '../json/coerce.ts';
 import { stringifyJson } from '../json/exact.ts';
 import type { JsonObject } from '../json/value.ts';
@@ -96,8 +97,7 @@ export function branchNames(reader: SchemaReader, branches: Shape[]): string[] {
 }
 
 function sample(value: unknown): string {
-  const json = stringifyJson(value);
-  return json.length > LONGEST_SAMPLE ? `${json.slice(0, LONGEST_SAMPLE)}…` : json;
+  return clip(stringifyJson(value), LONGEST_SAMPLE);
 }
 
 /** What an empty control sends, followed by the default or an example. */

@@ -1,9 +1,8 @@
 import { APP_MIME_TYPE, appUriOf, uiOf } from '../../../shared/apps/extension.ts';
 import { APP_LIMITS } from '../../../shared/apps/limits.ts';
 import { type AppPolicy, policyOf } from '../../../shared/apps/policy.ts';
-import { clip } from '../../../shared/document/preview.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
-import { formatBytes } from '../../../shared/format.ts';
+import { clip, formatBytes } from '../../../shared/format.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import type { Tool } from '../../../shared/mcp/types.ts';

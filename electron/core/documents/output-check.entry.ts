@@ -1,7 +1,8 @@
 /** The worker that checks a value against a server's schema, which may take any time. */
+
 import { parentPort } from 'node:worker_threads';
 import type { OutputCheck } from '../../../shared/document/output-check.ts';
-import { clip } from '../../../shared/document/preview.ts';
+import { clip } from '../../../shared/format.ts';
 import { parseJson } from '../../../shared/json/exact.ts';
 import { validate } from '../../../shared/schema/validate.ts';
 

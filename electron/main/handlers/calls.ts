@@ -5,7 +5,7 @@ import type { Query } from '../../../shared/document/queries.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { askBody, releaseAllBodies, releaseBody } from '../../core/documents/bodies.ts';
 import { checkOutput } from '../../core/documents/output-check.ts';
-import { runCall } from '../../core/runs/run-call.ts';
+import { runCall } from '../../core/workbench/run-call.ts';
 import { chooseSavePath } from '../dialogs.ts';
 import { send } from '../events.ts';
 import { askInCall } from '../questions.ts';

@@ -1,6 +1,6 @@
 import type { CallRequest } from '../../../shared/calls/call-request.ts';
-import { clip } from '../../../shared/document/preview.ts';
 import { toFailure } from '../../../shared/errors.ts';
+import { clip } from '../../../shared/format.ts';
 import type { Outcome, RunUpdate } from '../../../shared/ipc/calls.ts';
 import type { RequestOptions } from '../client/options.ts';
 import { wireTextOf } from '../client/wire-text.ts';
