@@ -29,6 +29,37 @@ const lazyBuiltins: Plugin = {
       ),
 };
 
+/**
+ * The SDK builds some 180 zod schemas as it loads, and we use few. These two let the bundler drop the rest. Should
+ * another version of the SDK not match them, the start is only slower.
+ */
+const pureSchemas: Plugin = {
+  name: 'pure-schemas',
+  transform: {
+    filter: { id: /@modelcontextprotocol.core.dist/ },
+    handler(code) {
+      const schemas = this.parse(code)
+        .body.flatMap((statement) => (statement.type === 'VariableDeclaration' ? statement.declarations : []))
+        .flatMap(({ id, init }) => (id.type === 'Identifier' && id.name.endsWith('Schema') && init ? [init] : []));
+      return schemas.reduceRight(
+        (text, { start, end }) => `${text.slice(0, start)}/* @__PURE__ */ (() => ${text.slice(start, end)})()${text.slice(end)}`,
+        code,
+      );
+    },
+  },
+};
+
+/** `isSpecType` is a table of every schema, of which the client reads one. */
+const withoutSchemaTable: Plugin = {
+  name: 'without-schema-table',
+  transform: {
+    filter: { id: /@modelcontextprotocol.client.dist/, code: 'isSpecType.Implementation(' },
+    handler: (code) =>
+      `import { ImplementationSchema as Implementation } from '@modelcontextprotocol/core';
+      ${code.replace(/isSpecType\.Implementation\((\w+)\)/, 'Implementation.safeParse($1).success')}`,
+  },
+};
+
 const SDK_SHIMS = resolve('electron/core/client/sdk-shims.ts');
 
 /**
@@ -57,7 +88,7 @@ export const BUNDLES: BuildOptions[] = [
       mainFields: ['module', 'main'],
       alias: { '@modelcontextprotocol/client/_shims': SDK_SHIMS, '@modelcontextprotocol/server/_shims': SDK_SHIMS },
     },
-    plugins: [lazyBuiltins],
+    plugins: [lazyBuiltins, pureSchemas, withoutSchemaTable],
     checks: { ineffectiveDynamicImport: false },
     transform: { target: 'node20.19' },
     output: {
