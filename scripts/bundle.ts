@@ -42,7 +42,8 @@ const pureSchemas: Plugin = {
         .body.flatMap((statement) => (statement.type === 'VariableDeclaration' ? statement.declarations : []))
         .flatMap(({ id, init }) => (id.type === 'Identifier' && id.name.endsWith('Schema') && init ? [init] : []));
       return schemas.reduceRight(
-        (text, { start, end }) => `${text.slice(0, start)}/* @__PURE__ */ (() => ${text.slice(start, end)})()${text.slice(end)}`,
+        (text, { start, end }) =>
+          `${text.slice(0, start)}/* @__PURE__ */ (() => ${text.slice(start, end)})()${text.slice(end)}`,
         code,
       );
     },

@@ -1,0 +1,114 @@
+/** The commands, and what becomes of a failure. Loading this runs the one that was asked for. */
+import { Command, CommanderError } from 'commander';
+import { type Failure, PatchbayError, toFailure } from '../../shared/errors.ts';
+import { stringifyJson } from '../../shared/json/exact.ts';
+import { sliceJson } from '../../shared/json/scan.ts';
+import { isObject } from '../../shared/json/value.ts';
+import { suggestNames } from '../../shared/near-names.ts';
+import { wireTextOf } from '../core/client/wire-text.ts';
+import { VERSION } from '../core/paths.ts';
+import { registerAgents } from './commands/agents.ts';
+import { registerBrowse } from './commands/browse.ts';
+import { registerCall } from './commands/call.ts';
+import { registerCompletion } from './commands/completion.ts';
+import { registerDoctor } from './commands/doctor.ts';
+import { registerLint } from './commands/lint.ts';
+import { registerLoad } from './commands/load.ts';
+import { registerLogin } from './commands/login.ts';
+import { registerSecret } from './commands/secret.ts';
+import { registerServe } from './commands/serve.ts';
+import { registerServers } from './commands/servers.ts';
+import { registerTest } from './commands/test.ts';
+import { EXIT_CODES, EXIT_USAGE } from './exit.ts';
+import { examples, globalOptions } from './options.ts';
+import { note } from './output.ts';
+
+// SQLite's loader asks for a diagnostic report, which would otherwise look up the name of each connected host.
+Object.assign(process.report, { excludeNetwork: true });
+
+const program = new Command('patchbay')
+  .description('Configure MCP servers, debug their tools, and export them to your agent.')
+  .option('--config <file>', 'the mcp.json to use (default: $PATCHBAY_CONFIG, else the one in the data folder)')
+  .option('--json', 'print data as JSON')
+  .version(VERSION)
+  .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+  .addHelpText(
+    'after',
+    examples(
+      'patchbay                                   open the app',
+      'patchbay call --help                       the usage and examples of a command',
+      'patchbay add files -- npx -y @modelcontextprotocol/server-filesystem .',
+      'patchbay tools files',
+      'patchbay call files list_directory path=.',
+    ),
+  )
+  .exitOverride();
+
+// Commands import the core inside their actions, so that each pays only for what it uses.
+program.commandsGroup('Configure:');
+registerServers(program);
+registerSecret(program);
+registerLogin(program);
+program.commandsGroup('Use a server:');
+registerBrowse(program);
+registerCall(program);
+program.commandsGroup('Check:');
+registerDoctor(program);
+registerLint(program);
+registerTest(program);
+registerLoad(program);
+program.commandsGroup('Agents:');
+registerAgents(program);
+registerServe(program);
+program.commandsGroup('Shell:');
+registerCompletion(program);
+
+for (const command of program.commands)
+  command.showHelpAfterError(`Usage: patchbay ${command.name()} ${command.usage()}`);
+
+// Added last, so that the commands above do not inherit the leniency that lets a mistyped name reach this action.
+program
+  .helpCommand(true)
+  .allowExcessArguments()
+  .action(async () => {
+    // Switches after `--`, such as `--disable-gpu`, are Chromium's.
+    const unknown = program.args.find((word) => !word.startsWith('--'));
+    if (unknown !== undefined) {
+      const names = program
+        .createHelp()
+        .visibleCommands(program)
+        .map((command) => command.name());
+      throw new PatchbayError('usage', `There is no command "${unknown}". ${suggestNames(unknown, names, 'command')}`);
+    }
+    const { openApp } = await import('./app/open.ts');
+    const { config } = globalOptions(program);
+    await openApp([...program.args, ...(config ? [`--config=${config}`] : [])]);
+  });
+
+function describeFailure({ code, message, data }: Failure): string {
+  if (code !== 'protocol' || !isObject(data)) return message;
+  // For a malformed reply, the code in `data` is ours.
+  const rpcCode = sliceJson(wireTextOf(data) ?? '', ['error', 'code']);
+  if (rpcCode === undefined) return `The server did not answer with a result: ${message}`;
+  // A server's own words alone, such as "Invalid URL", would not say who refused.
+  const details = data.data === undefined ? '' : `\n${stringifyJson(data.data, 2)}`;
+  return `The server answered with error ${rpcCode}: ${message}${details}`;
+}
+
+// A reader that stops early, as `head` does, is no failure, and the servers must still be closed.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+}
+
+// Under ELECTRON_RUN_AS_NODE, commander would otherwise take the script's path for a command.
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
+    return;
+  }
+  const failure = toFailure(error);
+  note(`error: ${describeFailure(failure)}`);
+  process.exitCode = EXIT_CODES[failure.code];
+});
