@@ -97,7 +97,7 @@ function completer(completers: Completers = {}): PromptComponent['complete'] {
 
 export function defineTool<Input extends Schema | undefined = undefined>(spec: ToolSpec<Input>): ToolComponent {
   const { described, marks } = common('tool', spec, ['run', 'input', 'output', 'annotations', 'task']);
-  const { name } = described;
+  const { name, ...details } = described;
   const inputSchema = { type: 'object', ...(spec.input ? toJsonSchema(spec.input, 'input') : { properties: {} }) };
   if (inputSchema.type !== 'object') throw new PatchbayError('usage', `The input of "${name}" must be an object.`);
 
@@ -110,15 +110,17 @@ export function defineTool<Input extends Schema | undefined = undefined>(spec: T
     return { ...whole, content, structuredContent: output.value };
   }
 
+  // On Node 20, each object that begins with a spread gets a shape of its own, which slows look-ups among many.
   return {
-    ...marks,
     definition: {
-      ...described,
+      name,
+      ...details,
       inputSchema,
       outputSchema: spec.output && toJsonSchema(spec.output, 'output'),
       annotations: spec.annotations,
       execution: spec.task ? { taskSupport: 'optional' } : undefined,
     },
+    ...marks,
     async run(args, context) {
       const input = await checkAgainst(spec.input, args);
       if (input.problem !== undefined) return errorResult(`Invalid arguments for ${name}: ${input.problem}`);
