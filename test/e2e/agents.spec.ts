@@ -123,6 +123,25 @@ test('chosen servers are copied or saved as a plain mcp.json', async ({ sandbox,
   expect((await patchbay(sandbox, ['tools', 'tracker', '--config', path])).stdout).toContain('echo');
 });
 
+test('saving onto a file never replaces a different server of the same name', async ({ sandbox, launch }) => {
+  sandbox.writeServers({ tracker: stdioServer(), spare: stdioServer('--tools', '3') });
+  const theirs = { tracker: { command: '/opt/their/tracker' } };
+  const path = sandbox.write('elsewhere/mcp.json', { mcpServers: theirs });
+  const before = sandbox.read(path);
+  const { page, button, answerDialogsWith } = await launch();
+  await answerDialogsWith(path);
+  await button('All servers').click();
+  await page.getByRole('menuitem', { name: /^Export/ }).click();
+  await button('Save…').click();
+  await expect(page.getByText(/a different server named "tracker".*Agents screen.*another file/)).toBeVisible();
+  expect(sandbox.read(path)).toBe(before);
+
+  await page.getByRole('checkbox', { name: 'tracker' }).uncheck();
+  await button('Save…').press('Enter');
+  await expect(page.getByText(/^Saved to/)).toBeVisible();
+  expect(JSON.parse(sandbox.read(path)).mcpServers).toEqual({ ...theirs, spare: stdioServer('--tools', '3') });
+});
+
 test('exporting a toolset shows it first, and leaves the agent’s own servers alone', async ({ sandbox, launch }) => {
   const own = { ...stdioServer(), command: 'node' };
   const mcpServers = Object.fromEntries(['a', 'b', 'c', 'd', 'e', 'f'].map((name) => [name, own]));

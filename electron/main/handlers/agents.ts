@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { app, clipboard } from 'electron';
 import { agentNamed } from '../../../shared/agents/agents.ts';
 import { idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
+import { PatchbayError } from '../../../shared/errors.ts';
 import type { CallInput, Handlers } from '../../../shared/ipc/contract.ts';
 import { keepAsSecrets, standalone, writeExport } from '../../core/agents/export.ts';
 import { planImport, previewOf, writeImport } from '../../core/agents/import.ts';
@@ -31,6 +32,17 @@ function planServers(
     target,
     servers.map((name) => ({ kind: 'server', name })),
     { secrets: secretsAsVariables ? 'variables' : undefined },
+  );
+}
+
+/** The system's dialog asks about the file, not about the servers in it, and nothing here shows what would be lost. */
+function refuseClashes(file: string, entries: PlannedEntry[]): void {
+  const names = entries.filter(({ state }) => state === 'taken' || state === 'changed').map(({ key }) => `"${key}"`);
+  if (names.length === 0) return;
+  const clash = names.length === 1 ? 'a different server' : 'different servers';
+  throw new PatchbayError(
+    'conflict',
+    `Nothing was saved: ${shortPath(file)} has ${clash} named ${names.join(', ')}. Use the Agents screen to review and overwrite an entry, or save to another file.`,
   );
 }
 
@@ -103,11 +115,9 @@ export const handlers: Handlers<'agents'> = {
     const file = await chooseTarget();
     if (!file) return undefined;
     const target = await openTarget({ agent: 'json', file });
-    // The system's dialog has asked before it gave the name of a file that exists.
-    const write = await writeExport(currentSession().workspace, target, {
-      entries: await planServers(target, request),
-      replace: true,
-    });
+    const entries = await planServers(target, request);
+    refuseClashes(file, entries);
+    const write = await writeExport(currentSession().workspace, target, { entries });
     return { path: shortPath(file), undo: write?.id };
   },
 
