@@ -1,6 +1,9 @@
 import { execSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { stdioServer } from '../fixtures/servers/index.ts';
 import { expect, test } from '../support/app.ts';
 import { ROOT } from '../support/sandbox.ts';
 import { useCopy } from './use-copy.ts';
@@ -18,6 +21,26 @@ test('the packaged app works from another folder, through a link, with nothing o
 
   const run = await useCopy(sandbox, join(bin, 'patchbay'), { PATH: bin });
 
-  run('add', 'bridged', '--', join(folder, 'patchbay'), 'serve', '--server', 'fixture', '--config', sandbox.config);
-  expect(run('call', 'bridged', 'echo', 'message=through the gateway')).toBe('ECHO:through the gateway\n');
+  const exported = join(sandbox.home, 'exported.json');
+  sandbox.writeServers(
+    { fixture: stdioServer() },
+    { toolsets: { coding: { servers: { fixture: { allow: ['echo'] } } } } },
+  );
+  run('export', 'json', '--toolset', 'coding', '--out', exported);
+  const { command, args, env } = JSON.parse(sandbox.read(exported)).mcpServers.coding;
+  expect(command).toBe(join(folder, 'patchbay'));
+
+  // The entry is started as an agent starts it, with no Node on the PATH.
+  const agent = new Client({ name: 'agent', version: '1' });
+  try {
+    await agent.connect(
+      new StdioClientTransport({ command, args, cwd: sandbox.home, env: { HOME: sandbox.home, PATH: bin, ...env } }),
+    );
+    const { tools } = await agent.listTools();
+    expect(tools).toHaveLength(1);
+    const { content } = await agent.callTool({ name: tools[0]!.name, arguments: { message: 'through the gateway' } });
+    expect(content).toEqual([{ type: 'text', text: 'ECHO:through the gateway' }]);
+  } finally {
+    await agent.close();
+  }
 });
