@@ -55,6 +55,21 @@ for (const era of ['legacy', 'modern']) {
       await expect(panel).toBeHidden();
     });
 
+    test('a task’s question is answered', async ({ sandbox, launch }) => {
+      const app = await start(sandbox, launch);
+      const { panel, press, result } = app;
+      await app.selectTool('task');
+      await expect(formOf(app).pane.getByRole('heading')).toHaveText('task');
+      await formOf(app).view('JSON');
+      await formOf(app).json.fill('{"ask":true}');
+      await app.button('Run').click();
+      await expect(panel).toContainText('What is your name?');
+      await panel.getByRole('textbox', { name: 'name' }).fill('Ada');
+      await press('Accept');
+      await expect(result).toContainText('Ada');
+      await expect(panel).toBeHidden();
+    });
+
     test('questions are withdrawn with their call, wait together and outlive a reload', async ({ sandbox, launch }) => {
       const { page, panel, run, press, result, button } = await start(sandbox, launch);
       await run('elicit');

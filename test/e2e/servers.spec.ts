@@ -1,5 +1,6 @@
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { expect, test } from '../support/app.ts';
+import { dockOf } from '../support/dock.ts';
 import { processesIn } from '../support/sandbox.ts';
 
 const serversIn = (home: string) => processesIn(home).filter(({ command }) => command.includes('server.mjs'));
@@ -44,6 +45,27 @@ test('the overview tells of the connection, which outlasts a reload', async ({ s
   await button('Disconnect').click();
   await expect.poll(() => serversIn(sandbox.home)).toEqual([]);
 });
+
+for (const era of ['legacy', 'modern']) {
+  test(`the overview’s log level decides what a server sends, ${era}`, async ({ sandbox, launch }) => {
+    sandbox.writeServers({ one: stdioServer('--era', era) });
+    const app = await launch();
+    const { dock, choose, callRaw } = dockOf(app);
+    await app.connect('one');
+    await app.page.getByRole('tab', { name: 'Overview' }).click();
+    const level = app.page.getByRole('tabpanel').getByLabel('Log level');
+    await expect(level).toHaveValue('debug');
+    await callRaw('logs', { count: 1, level: 'info' });
+    await level.selectOption('error');
+    await expect(level).toHaveValue('error');
+    await callRaw('logs', { count: 2, level: 'info' });
+    await callRaw('logs', { count: 3, level: 'error' });
+    await choose('Logs');
+    await expect(dock).toContainText('log line 3/3');
+    await expect(dock).toContainText('log line 1/1');
+    await expect(dock).not.toContainText('log line 1/2');
+  });
+}
 
 test('outside edits show up live, and start nothing', async ({ sandbox, launch }) => {
   sandbox.writeServers({ one: stdioServer() });

@@ -251,6 +251,22 @@ describe('a remote server', () => {
     expect((await examine(pool, 'patient'))[0]?.code).toMatch(/^connection-(refused|lost)$/);
   });
 
+  test('an event stream that ends in a session', async () => {
+    const real = await remote('sse');
+    let endStream = () => {};
+    const url = await mock((request, response) => {
+      if (request.method === 'GET') endStream = () => response.end();
+      relay(request, response, new URL(request.url!, real).href);
+    });
+    const { pool, expectHealthy } = await expectFindings({ type: 'sse', url: url + new URL(real).pathname });
+    endStream();
+    await vi.waitFor(() => expect(pool.state('patient').status).toBe('failed'), 10_000);
+    expect(await examine(pool, 'patient')).toMatchObject([
+      { code: 'connection-lost', stage: 'session', fix: expect.stringContaining('Connect again') },
+    ]);
+    await expectHealthy();
+  });
+
   test('an unknown host', async () => {
     // No query leaves this computer.
     const lookup = vi.spyOn(dns, 'lookup').mockImplementation(((_host, _options, done) => {

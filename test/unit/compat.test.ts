@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { lintServer } from '../../electron/core/compat/lint-server.ts';
 import { lintTools } from '../../shared/compat/lint.ts';
 import { repairedName, repairInput } from '../../shared/compat/repair.ts';
 import { validate } from '../../shared/schema/validate.ts';
@@ -22,6 +23,27 @@ const ROOT_UNION = {
 };
 
 describe('lint', () => {
+  const mirrored = (header: string, type = 'string') => ({ type, 'x-mcp-header': header });
+  const headerIssues = (properties: object) =>
+    lintServer([{ name: 'tool', inputSchema: object(properties) }], 'my-gateway').filter(
+      ({ rule }) => rule === 'mcp-header',
+    );
+
+  test.each([
+    ['not a valid header name', { a: mirrored('My Region') }],
+    ['not on a string, integer or boolean', { a: mirrored('Region', 'number') }],
+    ['not on a plain property', { a: { type: 'array', items: mirrored('Region') } }],
+    ['declared twice', { a: mirrored('Region'), b: mirrored('region') }],
+  ])('an x-mcp-header that is %s', (fault, properties) => {
+    expect(headerIssues(properties)).toMatchObject([
+      { tool: 'tool', severity: 'error', message: expect.stringContaining(fault) },
+    ]);
+  });
+
+  test('valid x-mcp-headers pass', () => {
+    expect(headerIssues({ a: mirrored('Region'), b: object({ c: mirrored('Shard', 'integer') }) })).toEqual([]);
+  });
+
   test('each target has its own verdict', () => {
     const list = object({ tags: { type: 'array' } });
     expect(found(list, 'anthropic')).toEqual([]);
