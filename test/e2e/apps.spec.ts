@@ -1,16 +1,15 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { type App, expect, test } from '../support/app.ts';
 import { dockOf } from '../support/dock.ts';
-import { fixture, ROOT } from '../support/sandbox.ts';
+import { fixture, publishedServer } from '../support/sandbox.ts';
 import { startWebMock } from '../support/web-mock.ts';
 
 const example = (name: string) => ({
   command: process.execPath,
-  args: [join(ROOT, 'node_modules/@modelcontextprotocol', name, 'dist/index.js'), '--stdio'],
+  args: [publishedServer(name), '--stdio'],
 });
 const appServer = (contents: object = {}) => ({
   command: process.execPath,
@@ -40,7 +39,7 @@ async function fixtureIn({ result }: App) {
 }
 
 test('the published example apps show their results and call back', async ({ sandbox, launch }) => {
-  sandbox.writeServers({ basic: example('server-basic-react'), budget: example('server-budget-allocator') });
+  sandbox.writeServers({ basic: example('basic-react'), budget: example('budget-allocator') });
   const app = await launch();
   const basic = await openApp(app, 'basic', 'get-time');
   const time = basic.getByText(/^\d{4}-\d\d-\d\dT/);

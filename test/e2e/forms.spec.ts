@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import fc from 'fast-check';
 import { MCPClient } from '../../electron/core/client/mcp-client.ts';
 import { parseVerbatim, stringifyJson } from '../../shared/json/exact.ts';
 import { isObject } from '../../shared/json/value.ts';
 import { type App, test as base, expect } from '../support/app.ts';
 import { formOf, schemaServer } from '../support/forms.ts';
-import { fixture, ROOT } from '../support/sandbox.ts';
+import { fixture, publishedServer } from '../support/sandbox.ts';
 import { argumentsCase } from '../support/schema-cases.ts';
 
 const string = { type: 'string' };
@@ -266,7 +265,7 @@ test('every tool of the reference servers and of a FastMCP server has a form', a
   test.slow();
   const reference = (name, ...args) => ({
     command: process.execPath,
-    args: [join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...args],
+    args: [publishedServer(name), ...args],
   });
   const servers = {
     everything: reference('everything'),

@@ -1,9 +1,7 @@
 import { join } from 'node:path';
 import { type App, expect, test } from '../support/app.ts';
 import { formOf } from '../support/forms.ts';
-import { ROOT } from '../support/sandbox.ts';
-
-const published = (name: string) => join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
+import { publishedServer } from '../support/sandbox.ts';
 
 async function connectAll({ page, button }: App) {
   await button('All servers').click();
@@ -30,10 +28,10 @@ test('the first call is two clicks away', async ({ launch }) => {
 test('configure, call and export the reference servers, then work from the export', async ({ sandbox, launch }) => {
   sandbox.write('data/notes/note.txt', 'milk and 鸡蛋');
   sandbox.writeServers({
-    everything: { command: 'node', args: [published('everything')] },
+    everything: { command: 'node', args: [publishedServer('everything')] },
     memory: {
       command: 'node',
-      args: [published('memory')],
+      args: [publishedServer('memory')],
       env: { MEMORY_FILE_PATH: '${workspaceFolder}/memory.jsonl' },
     },
   });
@@ -42,7 +40,9 @@ test('configure, call and export the reference servers, then work from the expor
   await button('Add server').click();
   await page.getByRole('textbox', { name: 'Name', exact: true }).fill('files');
   await page.getByRole('textbox', { name: 'Command', exact: true }).fill('node');
-  await page.getByRole('textbox', { name: 'Arguments', exact: true }).fill(`"${published('filesystem')}" ./notes`);
+  await page
+    .getByRole('textbox', { name: 'Arguments', exact: true })
+    .fill(`"${publishedServer('filesystem')}" ./notes`);
   await button('Add').click();
   await connectAll(app);
   await readNote(app);

@@ -4,7 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { type App, expect, test } from '../support/app.ts';
-import { launchCanned, textResult } from '../support/canned.ts';
+import { launchCanned } from '../support/canned.ts';
+import { textResult } from '../support/results.ts';
 
 async function run({ page, button, selectTool }: App, tool: string, fields: Record<string, string> = {}) {
   await selectTool(tool);

@@ -3,7 +3,8 @@ import { startRemoteServer, stdioServer } from '../fixtures/servers/index.ts';
 import { type App, expect, test } from '../support/app.ts';
 import { dockOf } from '../support/dock.ts';
 import { filesHolding } from '../support/files.ts';
-import { recordingIn, textResult } from '../support/recording.ts';
+import { recordingIn } from '../support/recording.ts';
+import { textResult } from '../support/results.ts';
 
 const sendLogs = (app: App, count: number) => dockOf(app).callRaw('logs', { count });
 

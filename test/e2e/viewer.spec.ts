@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app.ts';
-import { launchCanned, textResult } from '../support/canned.ts';
+import { launchCanned } from '../support/canned.ts';
+import { textResult } from '../support/results.ts';
 
 const EXACT = '{"id":9007199254740993,"id":1.0,"the list":[{"name":"caf\\u00e9","note":"one\\ntwo"},{"name":"tea"}]}';
 

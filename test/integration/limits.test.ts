@@ -1,12 +1,14 @@
 /** The stated limits through the command and the gateway, in a heap that is too small to take the input in. */
+
 import { truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../shared/limits.ts';
 import { excessServer } from '../fixtures/servers/index.ts';
 import { patchbay } from '../support/cli.ts';
 import { gatewayEntry, startHttpGateway } from '../support/gateway.ts';
+import { textOf } from '../support/results.ts';
 import { sandbox } from '../support/setup.ts';
-import { agent, textOf } from './gateway/agent.ts';
+import { agent } from './gateway/agent.ts';
 
 const env = { NODE_OPTIONS: '--max-old-space-size=120' };
 const nested = (levels: number) => `${'{"a":'.repeat(levels)}1${'}'.repeat(levels)}`;

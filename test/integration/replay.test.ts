@@ -7,7 +7,8 @@ import { restoreRequest, sendRaw } from '../../electron/core/traffic/replay.ts';
 import type { KnownSecret } from '../../shared/config/server-config.ts';
 import { startRemoteServer, stdioServer } from '../fixtures/servers/index.ts';
 import { filesHolding } from '../support/files.ts';
-import { recording, storeOf, textResult } from '../support/recording.ts';
+import { recording, storeOf } from '../support/recording.ts';
+import { textResult } from '../support/results.ts';
 import { sandbox } from '../support/setup.ts';
 
 async function withPool(servers: object, use: (pool: Pool) => Promise<void>) {

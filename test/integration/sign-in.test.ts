@@ -16,8 +16,9 @@ import { toFailure } from '../../shared/errors.ts';
 import { agree, GIVEN_CLIENT, startProtectedServer } from '../fixtures/servers/protected.ts';
 import { CLI, patchbay } from '../support/cli.ts';
 import { storeOf } from '../support/recording.ts';
+import { textOf } from '../support/results.ts';
 import { sandbox } from '../support/setup.ts';
-import { afterTest, clientOf, failureOf, PATIENT, textOf } from './client/support.ts';
+import { afterTest, clientOf, failureOf, PATIENT } from './client/support.ts';
 
 const MACHINE: OAuthConfig = { ...GIVEN_CLIENT, grant: 'client_credentials' };
 

@@ -5,9 +5,10 @@ import { previewToolset } from '../../electron/core/toolsets/preview.ts';
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { patchbay } from '../support/cli.ts';
 import { gatewayEntry } from '../support/gateway.ts';
+import { textOf } from '../support/results.ts';
 import { sandbox } from '../support/setup.ts';
 import { AWKWARD, listedServer, tool } from '../support/toolsets.ts';
-import { agent, eventually, namesOf, textOf } from './gateway/agent.ts';
+import { agent, eventually, namesOf } from './gateway/agent.ts';
 
 function writeConfig() {
   sandbox.writeServers(

@@ -1,8 +1,6 @@
 import { type App, expect } from './app.ts';
 import { fixture, type Sandbox } from './sandbox.ts';
 
-export const textResult = (text: string) => ({ content: [{ type: 'text', text }] });
-
 /** The app, at a tool whose result the test dictates: `show` takes a result, or its exact text, and runs the tool. */
 export async function launchCanned(sandbox: Sandbox, launch: () => Promise<App>, outputSchema?: object) {
   const args = [fixture('servers/canned-server.mjs'), ...(outputSchema ? [JSON.stringify(outputSchema)] : [])];

@@ -4,11 +4,10 @@ import { Store } from '../../electron/core/traffic/store.ts';
 import type { KnownSecret } from '../../shared/config/server-config.ts';
 import { parseJson, stringifyJson } from '../../shared/json/exact.ts';
 import type { JsonRpcMessage } from '../../shared/mcp/types.ts';
+import { textResult } from './results.ts';
 import type { Sandbox } from './sandbox.ts';
 
 export const storeOf = (sandbox: Pick<Sandbox, 'data'>) => new Store(join(sandbox.data, 'history.db'));
-
-export const textResult = (text: string) => ({ content: [{ type: 'text', text }] });
 
 /** A recorder with one tapped connection, on which a test plays both sides. */
 export function recording(

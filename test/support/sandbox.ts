@@ -62,3 +62,7 @@ export function processesIn(home: string) {
     }
   });
 }
+
+/** The script of a server that the MCP project publishes, such as `memory`. */
+export const publishedServer = (name: string) =>
+  join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);

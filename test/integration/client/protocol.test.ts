@@ -4,7 +4,8 @@ import type { ClientOptions, InputHandler } from '../../../electron/core/client/
 import { wireTextOf } from '../../../electron/core/client/wire-text.ts';
 import { sliceJson } from '../../../shared/json/scan.ts';
 import { RawJson } from '../../../shared/json/value.ts';
-import { about, clientOf, failureOf, PATIENT, serverOn, textOf } from './support.ts';
+import { textOf } from '../../support/results.ts';
+import { about, clientOf, failureOf, PATIENT, serverOn } from './support.ts';
 
 const named =
   (name: string): InputHandler =>

@@ -4,8 +4,9 @@ import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
 import { describe, expect, test, vi } from 'vitest';
 import { selfSignedCertificate } from '../../support/certificate.ts';
+import { textOf } from '../../support/results.ts';
 import { sandbox } from '../../support/setup.ts';
-import { about, afterTest, clientOf, failureOf, PATIENT, serverOn, textOf } from './support.ts';
+import { about, afterTest, clientOf, failureOf, PATIENT, serverOn } from './support.ts';
 
 async function mock(listener: RequestListener) {
   const server = createServer(listener).listen(0, '127.0.0.1');

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { McpServer } from '@modelcontextprotocol/server';
@@ -6,8 +5,9 @@ import { describe, expect, test } from 'vitest';
 import { MCPClient, MCPServerConfig } from '../../../electron/core/client/mcp-client.ts';
 import { MCPTool } from '../../../electron/core/providers/mcp-tool.ts';
 import { FIXTURE_SERVER, stdioServer } from '../../fixtures/servers/index.ts';
-import { ROOT } from '../../support/sandbox.ts';
-import { clientOf, serverOn, textOf } from './support.ts';
+import { textOf } from '../../support/results.ts';
+import { publishedServer } from '../../support/sandbox.ts';
+import { clientOf, serverOn } from './support.ts';
 
 describe('sources', () => {
   test.each([
@@ -114,7 +114,7 @@ describe('tool wrappers', () => {
 });
 
 test('the published server-everything works, tasks and questions included', async () => {
-  const script = join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
+  const script = publishedServer('everything');
   const { client } = clientOf(script, {
     onInput: async ({ method }) =>
       method === 'roots/list'

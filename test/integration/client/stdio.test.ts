@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { loginShellEnv, profileEnv } from '../../../electron/core/client/login-shell.ts';
 import { FIXTURE_SERVER, stdioServer } from '../../fixtures/servers/index.ts';
+import { textOf } from '../../support/results.ts';
 import { processesIn, ROOT } from '../../support/sandbox.ts';
 import { sandbox } from '../../support/setup.ts';
-import { about, clientOf, failureOf, PATIENT, textOf } from './support.ts';
+import { about, clientOf, failureOf, PATIENT } from './support.ts';
 
 const counted = (...flags: string[]) => stdioServer('--launches', join(sandbox.home, 'launches'), ...flags);
 const launches = () => sandbox.read('launches').trim().split('\n').length;

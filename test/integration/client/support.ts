@@ -3,9 +3,9 @@ import { MCPClient, type MCPServerConfig, type ServerSource } from '../../../ele
 import type { ClientOptions } from '../../../electron/core/client/options.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
-import type { CallToolResult } from '../../../shared/mcp/types.ts';
 import type { WireEvent } from '../../../shared/traffic/wire-event.ts';
 import { startRemoteServer, stdioServer } from '../../fixtures/servers/index.ts';
+import { textOf } from '../../support/results.ts';
 
 const cleanups: (() => unknown)[] = [];
 
@@ -43,8 +43,6 @@ export async function serverOn(
   afterTest(server.stop);
   return server;
 }
-
-export const textOf = (result: CallToolResult) => result.content?.[0]?.text ?? '';
 
 export const about = async (client: MCPClient) => JSON.parse(textOf(await client.callTool('about')));
 

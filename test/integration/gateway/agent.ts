@@ -1,5 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
-import { type CallToolResult, type ClientOptions, MCPClient, type MCPServerConfig } from '../../../electron/index.ts';
+import { type ClientOptions, MCPClient, type MCPServerConfig } from '../../../electron/index.ts';
+import { textOf } from '../../support/results.ts';
 
 /** A client that plays the agent, and is closed when the test ends. */
 export function agent(config: MCPServerConfig, options?: ClientOptions) {
@@ -8,7 +9,6 @@ export function agent(config: MCPServerConfig, options?: ClientOptions) {
   return client;
 }
 
-export const textOf = (result: CallToolResult) => result.content?.[0]?.text ?? '';
 export const namesOf = async (client: MCPClient) => (await client.listTools()).map(({ name }) => name);
 export const about = async (client: MCPClient, tool: string) => JSON.parse(textOf(await client.callTool(tool)));
 export const eventually = <Value>(check: () => Value | Promise<Value>) => vi.waitFor(check, 20_000);

@@ -2,8 +2,9 @@ import { expect, test, vi } from 'vitest';
 import { type InputRequest, type MCPClient, RawJson, wireTextOf } from '../../../electron/index.ts';
 import { stdioServer } from '../../fixtures/servers/index.ts';
 import { gatewayEntry, startHttpGateway } from '../../support/gateway.ts';
+import { textOf } from '../../support/results.ts';
 import { sandbox } from '../../support/setup.ts';
-import { about, agent, eventually, textOf } from './agent.ts';
+import { about, agent, eventually } from './agent.ts';
 
 const ANSWERS = {
   'elicitation/create': { action: 'accept', content: { name: 'Ada' } },

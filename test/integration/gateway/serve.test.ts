@@ -11,10 +11,11 @@ import { stdioServer } from '../../fixtures/servers/index.ts';
 import { patchbay } from '../../support/cli.ts';
 import { gatewayEntry, startHttpGateway } from '../../support/gateway.ts';
 import { storeOf } from '../../support/recording.ts';
-import { processesIn, ROOT } from '../../support/sandbox.ts';
+import { textOf } from '../../support/results.ts';
+import { processesIn, publishedServer } from '../../support/sandbox.ts';
 import { sandbox } from '../../support/setup.ts';
 import { soak } from '../../support/soak.ts';
-import { about, agent, eventually, namesOf, textOf } from './agent.ts';
+import { about, agent, eventually, namesOf } from './agent.ts';
 
 const echoServer = (...flags: string[]) => stdioServer('--tools', '1', ...flags);
 const serve = (...flags: string[]) => agent(gatewayEntry(sandbox, ...flags));
@@ -314,7 +315,7 @@ describe('the bridge', () => {
   });
 
   test("gives the filesystem server the agent's roots, and their changes", async () => {
-    const script = join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
+    const script = publishedServer('filesystem');
     sandbox.writeServers({ files: { command: process.execPath, args: [script] } });
     let root = join(sandbox.write('first/file', ''), '..');
     const client = new Client({ name: 'agent', version: '1' }, { capabilities: { roots: { listChanged: true } } });
