@@ -14,7 +14,7 @@ await runScript(async () => {
   let app: ChildProcess | undefined;
   let isBroken = false;
 
-  const quit = () => void Promise.all([watcher.close(), vite.close()]);
+  const quit = (): void => void Promise.all([watcher.close(), vite.close()]);
 
   async function restart(): Promise<void> {
     // Only one copy of the app runs at a time, so the old one must be gone first.

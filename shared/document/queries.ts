@@ -9,9 +9,9 @@ import type { Part } from './body.ts';
 import type { Document } from './document.ts';
 import { findAll, patternOf } from './find.ts';
 import { Lines } from './lines.ts';
-import { comparableText, readBlock, readReply } from './reply.ts';
+import { comparableText, type Reply, readBlock, readReply } from './reply.ts';
 import { floorIndex } from './sorted.ts';
-import { findList, tableOf, tableRow } from './table.ts';
+import { findList, type Table, tableOf, tableRow } from './table.ts';
 import { containersFrom, openAtFirst, Tree } from './tree.ts';
 
 /** The limit on nesting, and the levels that a message wraps around a value. */
@@ -36,10 +36,11 @@ function rowsOf<Row>(total: number, { from, count }: RowRange, rowAt: (row: numb
   return { total, from, rows: Array.from({ length }, (_, position) => rowAt(from + position)) };
 }
 
-const treeIn = (doc: Document, open: number[]) => doc.memo('tree', open.join(), () => new Tree(doc.json, open));
-const tableIn = (doc: Document) => doc.memo('table', undefined, () => tableOf(doc.json, findList(doc.json)!));
-const linesIn = (doc: Document, columns: number) => doc.memo('lines', columns, () => new Lines(doc.text, columns));
-const replyIn = (doc: Document, method: CallMethod) => doc.memo('reply', method, () => readReply(doc, method));
+const treeIn = (doc: Document, open: number[]): Tree => doc.memo('tree', open.join(), () => new Tree(doc.json, open));
+const tableIn = (doc: Document): Table => doc.memo('table', undefined, () => tableOf(doc.json, findList(doc.json)!));
+const linesIn = (doc: Document, columns: number): Lines =>
+  doc.memo('lines', columns, () => new Lines(doc.text, columns));
+const replyIn = (doc: Document, method: CallMethod): Reply => doc.memo('reply', method, () => readReply(doc, method));
 
 function matchesIn(doc: Document, query: string, scope: SearchScope): number[] {
   return doc.memo('matches', `${scope}:${query}`, () => {

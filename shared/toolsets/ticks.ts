@@ -5,7 +5,7 @@ import type { Selection } from './toolset.ts';
 export const isPattern = (entry: string): boolean => entry.includes('*');
 
 /** Tests many keys against one list, which may hold thousands of names. */
-export function matcherOf(entries: string[]): (key: string) => boolean {
+function matcherOf(entries: string[]): (key: string) => boolean {
   const names = new Set(entries);
   const patterns = entries.filter(isPattern);
   return (key) => names.has(key) || patterns.some((pattern) => matchesPattern(pattern, key));

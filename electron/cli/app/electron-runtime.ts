@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
@@ -8,6 +7,7 @@ import { promisify } from 'node:util';
 import which from 'which';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { lockFile } from '../../core/config/file-lock.ts';
+import { sha256 } from '../../core/hash.ts';
 import { cachePath } from '../cache-path.ts';
 
 const run = promisify(execFile);
@@ -86,7 +86,7 @@ async function installFromConda(target: string): Promise<void> {
     const files = await readdir(scratch, { recursive: true });
     const archive = join(scratch, files.find((file) => basename(file) === basename(url))!);
     const bytes = await readFile(archive);
-    if (createHash('sha256').update(bytes).digest('hex') !== CONDA.sha256) {
+    if (sha256(bytes) !== CONDA.sha256) {
       throw new PatchbayError('config', `conda-forge's ${CONDA.spec} has an unexpected SHA-256, so it was not used.`);
     }
     const unpacked = join(archive.replace(/\.conda$/, ''), 'usr/pgadmin4/bin');

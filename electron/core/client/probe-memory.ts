@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../hash.ts';
 import { StateFile } from '../state-file.ts';
 import type { Target } from './source.ts';
 
@@ -13,7 +13,7 @@ const file = new StateFile<Record<string, { habit: ProbeHabit; at: number }>>('p
 
 /** A hash, since a launch may hold secrets. */
 function keyOf(target: Target): string | undefined {
-  const hash = (launch: unknown): string => createHash('sha256').update(JSON.stringify(launch)).digest('hex');
+  const hash = (launch: unknown): string => sha256(JSON.stringify(launch));
   if (target.type === 'stdio') return hash([target.command, target.args, target.cwd]);
   return target.type === 'http' ? hash(target.url) : undefined;
 }

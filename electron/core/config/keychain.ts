@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import { sha256 } from '../hash.ts';
 import { dataPath } from '../paths.ts';
 
 const SERVICE = 'Patchbay';
@@ -13,7 +13,7 @@ const OPTIONS = { linux: { store: 'secret-service' } } as const;
 async function openEntry(name: string, part: number) {
   const { AsyncEntry } = await import('@napi-rs/keyring');
   // Each data folder has its own secrets.
-  const folder = createHash('sha256').update(dataPath()).digest('hex').slice(0, 8);
+  const folder = sha256(dataPath()).slice(0, 8);
   return new AsyncEntry(SERVICE, `${name} (${folder}.${part})`, OPTIONS);
 }
 

@@ -1,12 +1,13 @@
 /** Builds components from plain functions. */
+
 import { PatchbayError } from '../../../shared/errors.ts';
+import { asText } from '../../../shared/json/coerce.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import type { CallToolResult, JsonSchema, Prompt, Tool } from '../../../shared/mcp/types.ts';
 import { checkKeys } from '../known-keys.ts';
 import type { CallContext } from './call-context.ts';
 import type { PromptComponent, ResourceComponent, Teardown, TemplateComponent, ToolComponent } from './components.ts';
 import {
-  asText,
   errorResult,
   isToolResult,
   type PromptReply,

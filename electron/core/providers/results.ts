@@ -1,12 +1,10 @@
 /** Turns what a handler returns into the result that MCP expects. */
-import { stringifyJson } from '../../../shared/json/exact.ts';
+import { asText } from '../../../shared/json/coerce.ts';
 import { isObject } from '../../../shared/json/value.ts';
 import type { CallToolResult, GetPromptResult, ReadResourceResult } from '../../../shared/mcp/types.ts';
 
 const holdsList = (value: unknown, key: string, itemKey: string): boolean =>
   isObject(value) && Array.isArray(value[key]) && value[key].every((item) => isObject(item) && itemKey in item);
-
-export const asText = (value: unknown): string => (typeof value === 'string' ? value : stringifyJson(value));
 
 export function errorResult(message: string): CallToolResult {
   return { content: [{ type: 'text', text: message }], isError: true };

@@ -74,7 +74,7 @@ export function ServerFields({ draft, errors, suggestedName, onChange, onPasteSe
       )}
     </Field>
   );
-  const choice = (key: TextKey, label: string, options: Record<string, string>) => (
+  const choice = (key: TextKey, label: string, options: Record<string, string>): ReactNode => (
     <Field label={label}>
       {(control) => (
         <Select {...control} value={draft[key]} onChange={(event) => set({ [key]: event.target.value })}>

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useId, useState } from 'react';
 import type { DocumentRef } from '../../../shared/document/body.ts';
+import { type Answer } from '../../../shared/document/queries.ts';
 import type { TableRow } from '../../../shared/document/table.ts';
 import { attempt } from '../../components/toast.tsx';
 import { indexAfterKey } from '../../components/virtual-list.tsx';
@@ -36,7 +37,7 @@ export function TableView({ doc, query, target, onOpen }: ViewProps & { doc: Doc
     document.getElementById(`${id}-${column}`)?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }
 
-  const locate = (offset: number) => ask(doc, 'tablePlace', { offset });
+  const locate = (offset: number): Promise<Answer<'tablePlace'>> => ask(doc, 'tablePlace', { offset });
   useTarget(window, target, locate, ({ row, column }) => select(row, column + 1));
 
   async function actOnSelected(event: KeyboardEvent): Promise<void> {

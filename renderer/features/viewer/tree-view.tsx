@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useId, useState } from 'react';
 import type { DocumentRef } from '../../../shared/document/body.ts';
+import { type Answer } from '../../../shared/document/queries.ts';
 import type { TreeRow } from '../../../shared/document/tree.ts';
 import { cx } from '../../components/class-names.ts';
 import { attempt } from '../../components/toast.tsx';
@@ -74,7 +75,7 @@ export function TreeView({ doc, openAtFirst, marks, query, target, onOpen }: Tre
     select(place.row);
   }
 
-  const locate = (offset: number) => ask(doc, 'treePlace', { open, offset });
+  const locate = (offset: number): Promise<Answer<'treePlace'>> => ask(doc, 'treePlace', { open, offset });
   useTarget(window, target, locate, go);
 
   function toggle({ value, expanded }: TreeRow): void {

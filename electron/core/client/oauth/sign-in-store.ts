@@ -1,5 +1,5 @@
 /** What is kept of each server's sign-in. All of it is in the secret store, since even a URL may hold a key. */
-import { createHash } from 'node:crypto';
+
 import type { AuthorizationServerMetadata, OAuthClientInformationMixed } from '@modelcontextprotocol/client';
 import type { SecretStoreKind } from '../../../../shared/config/secret-names.ts';
 import type { RemoteServerConfig } from '../../../../shared/config/server-config.ts';
@@ -7,6 +7,7 @@ import { PatchbayError } from '../../../../shared/errors.ts';
 import type { SignInStatus } from '../../../../shared/mcp/connection.ts';
 import { secretStore } from '../../config/secret-store.ts';
 import { withFileLock } from '../../config/text-file.ts';
+import { sha256 } from '../../hash.ts';
 import { dataPath } from '../../paths.ts';
 
 const VERSION = 1;
@@ -51,10 +52,7 @@ type Subject = Pick<RemoteServerConfig, 'url' | 'oauth'>;
 function keyOf({ url, oauth }: Subject): string {
   const { origin, pathname, search } = new URL(url);
   const identity = oauth?.grant === 'client_credentials' ? [oauth.clientId, oauth.scopes] : [];
-  return createHash('sha256')
-    .update(JSON.stringify([origin + pathname + search, ...identity]))
-    .digest('hex')
-    .slice(0, 32);
+  return sha256(JSON.stringify([origin + pathname + search, ...identity])).slice(0, 32);
 }
 
 export async function readSignIn(subject: Subject): Promise<SignInRecord> {

@@ -2,10 +2,11 @@
  * Keeps a gateway from serving itself. The gateways that launched us are in our environment, and one that is reached
  * over HTTP names, in its server info, every gateway that it leads to.
  */
-import { createHash } from 'node:crypto';
+
 import { existsSync, realpathSync } from 'node:fs';
 import { PatchbayError } from '../../../../shared/errors.ts';
 import type { ConnectionInfo } from '../../../../shared/mcp/connection.ts';
+import { sha256 } from '../../hash.ts';
 
 const LAUNCHERS = 'PATCHBAY_GATEWAYS';
 
@@ -14,7 +15,7 @@ const launchers = (): string[] => process.env[LAUNCHERS]?.split(',') ?? [];
 /** The same for every process that serves the same thing from the same file. */
 export function gatewayId(configPath: string, subject: string): string {
   const path = existsSync(configPath) ? realpathSync(configPath) : configPath;
-  return createHash('sha256').update(`${path}\n${subject}`).digest('hex').slice(0, 12);
+  return sha256(`${path}\n${subject}`).slice(0, 12);
 }
 
 export function loopFailure(): PatchbayError {
