@@ -60,6 +60,8 @@ async function start(config: string | undefined): Promise<void> {
 }
 
 (Module as { enableCompileCache?: (folder: string) => void }).enableCompileCache?.(cachePath('compiled'));
+// By default the page's young generation grows to tens of megabytes under steady use, and is not given back.
+app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=2');
 collectNotices();
 // Where Chromium cannot write, it stalls for seconds, and its lock answers as if another copy were running.
 const hasProfile = canWriteProfile();

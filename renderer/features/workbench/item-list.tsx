@@ -28,7 +28,7 @@ function Mark({ row: { kind, item, isDuplicate } }: { row: Row }): ReactNode {
       >
         {item.hint === 'read-only' && <Eye size={12} />}
         {item.hint === 'destructive' && <TriangleAlert size={12} className="text-bad" />}
-        <span className="@max-[240px]:hidden min-w-7 text-right">{formatTokens(item.tokens)}</span>
+        <span className="@max-[13rem]:hidden min-w-7 text-right">{formatTokens(item.tokens)}</span>
       </span>
     )
   );
