@@ -1,10 +1,9 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import Module from 'node:module';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog, Menu } from 'electron';
 import { messageOf } from '../../shared/errors.ts';
-import { cachePath } from '../cli/cache-path.ts';
+import { cacheCompiledCode, cachePath } from '../cli/cache-path.ts';
 import { fileError } from '../core/config/text-file.ts';
 import { notify } from '../core/notices.ts';
 import { dataPath } from '../core/paths.ts';
@@ -59,7 +58,7 @@ async function start(config: string | undefined): Promise<void> {
   });
 }
 
-(Module as { enableCompileCache?: (folder: string) => void }).enableCompileCache?.(cachePath('compiled'));
+cacheCompiledCode();
 // By default the page's young generation grows to tens of megabytes under steady use, and is not given back.
 app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=2');
 collectNotices();

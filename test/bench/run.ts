@@ -14,6 +14,8 @@ import type { Measure, Row } from './case.ts';
 import { cellsOf, HEADER, judge, medianRows } from './report.ts';
 
 const CASES = readdirSync(join(import.meta.dirname, 'cases')).map((file) => basename(file, '.ts'));
+/** It takes minutes, and compares with nothing. */
+const ONLY_BY_NAME = 'gateway-soak';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -47,7 +49,7 @@ await runScript(async () => {
 
   const load = loadavg()[0]!.toFixed(1);
   const rows: Row[] = [];
-  for (const name of positionals.length > 0 ? positionals : CASES) {
+  for (const name of positionals.length > 0 ? positionals : CASES.filter((known) => known !== ONLY_BY_NAME)) {
     try {
       rows.push(...(await measureCase(name, count)));
     } catch (error) {
