@@ -5,7 +5,8 @@
 import { stdioServer } from '../../fixtures/servers/index.ts';
 import { launchApp } from '../../support/app.ts';
 import { formOf, schemaServer } from '../../support/forms.ts';
-import { recordingIn, textResult } from '../../support/recording.ts';
+import { recordingIn } from '../../support/recording.ts';
+import { textResult } from '../../support/results.ts';
 import type { Sandbox } from '../../support/sandbox.ts';
 import type { Measure, Row } from '../case.ts';
 import { PROBE, settle, timeInput } from '../window/timing.ts';
