@@ -59,8 +59,6 @@ async function start(config: string | undefined): Promise<void> {
 }
 
 cacheCompiledCode();
-// By default the page's young generation grows to tens of megabytes under steady use, and is not given back.
-app.commandLine.appendSwitch('js-flags', '--max-semi-space-size=2');
 collectNotices();
 // Where Chromium cannot write, it stalls for seconds, and its lock answers as if another copy were running.
 const hasProfile = canWriteProfile();

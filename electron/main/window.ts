@@ -36,6 +36,8 @@ function createWindow(): BrowserWindow {
       sandbox: true,
       contextIsolation: true,
       spellcheck: false,
+      // By default the young generation grows to tens of megabytes under steady use, and is not given back.
+      additionalArguments: ['--js-flags=--max-semi-space-size=2'],
     },
   });
   if (readPreferences().maximized) created.maximize();

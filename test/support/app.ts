@@ -1,3 +1,4 @@
+import { runInThisContext } from 'node:vm';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { createSandbox, ROOT, type Sandbox } from './sandbox.ts';
 
@@ -55,6 +56,20 @@ function drive(electron: ElectronApplication, page: Page) {
 
 export type App = ReturnType<typeof drive>;
 
+/**
+ * The inspector runs an evaluation in the middle of whatever main is doing, and a collection before that work ends
+ * loses the answer. So each waits for a turn of its own.
+ */
+function evaluateInOwnTurn(electron: ElectronApplication) {
+  for (const method of ['evaluate', 'evaluateHandle'] as const) {
+    const evaluate = electron[method].bind(electron) as (work: unknown, input: unknown) => Promise<never>;
+    electron[method] = (work: unknown, input?: unknown) => {
+      const source = `async (...given) => { await new Promise(setImmediate); return (${String(work)})(...given); }`;
+      return evaluate(runInThisContext(source), input);
+    };
+  }
+}
+
 export async function launchApp(sandbox: Sandbox, { args = [], env = {} }: LaunchOptions = {}) {
   const electron = await _electron.launch({
     executablePath: process.env.PATCHBAY_ELECTRON,
@@ -62,6 +77,7 @@ export async function launchApp(sandbox: Sandbox, { args = [], env = {} }: Launc
     cwd: sandbox.home,
     env: { ...sandbox.env, ...env },
   });
+  evaluateInOwnTurn(electron);
   return drive(electron, await electron.firstWindow());
 }
 
