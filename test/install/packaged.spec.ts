@@ -1,8 +1,9 @@
-import { execSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { execFileSync, execSync } from 'node:child_process';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { VERSION } from '../../electron/core/paths.ts';
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { expect, test } from '../support/app.ts';
 import { ROOT } from '../support/sandbox.ts';
@@ -10,11 +11,12 @@ import { useCopy } from './use-copy.ts';
 
 test.skip(process.platform !== 'linux', 'Only the Linux layout is driven.');
 
-test('the packaged app works from another folder, through a link, with nothing on the PATH', async ({ sandbox }) => {
-  execSync('npm run package', { cwd: ROOT });
-  const release = join(ROOT, 'release');
+test('the Linux archive works wherever it is unpacked, through a link, with no Node on the PATH', async ({ sandbox }) => {
+  execSync('npm run package -- --archives', { cwd: ROOT });
+  const archive = join(ROOT, 'release', `patchbay-${VERSION}-linux-${process.arch}.tar.gz`);
   const folder = join(sandbox.home, 'My Apps', 'Patchbay');
-  cpSync(join(release, readdirSync(release).find((name) => name.endsWith('-unpacked'))!), folder, { recursive: true });
+  mkdirSync(folder, { recursive: true });
+  execFileSync('tar', ['-xzf', archive, '-C', folder, '--strip-components=1']);
   const bin = join(sandbox.home, 'bin');
   mkdirSync(bin);
   symlinkSync('../My Apps/Patchbay/patchbay', join(bin, 'patchbay'));
