@@ -11,7 +11,9 @@ import { useCopy } from './use-copy.ts';
 
 test.skip(process.platform !== 'linux', 'Only the Linux layout is driven.');
 
-test('the Linux archive works wherever it is unpacked, through a link, with no Node on the PATH', async ({ sandbox }) => {
+test('the Linux archive works wherever it is unpacked, through a link, with no Node on the PATH', async ({
+  sandbox,
+}) => {
   execSync('npm run package -- --archives', { cwd: ROOT });
   const archive = join(ROOT, 'release', `patchbay-${VERSION}-linux-${process.arch}.tar.gz`);
   const folder = join(sandbox.home, 'My Apps', 'Patchbay');

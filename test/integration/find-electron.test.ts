@@ -1,8 +1,10 @@
-import { chmodSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { chmodSync, existsSync, readdirSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findElectron } from '../../scripts/find-electron.ts';
+import { ROOT } from '../support/sandbox.ts';
 import { sandbox } from '../support/setup.ts';
+import { startWebMock } from '../support/web-mock.ts';
 
 function installProgram(name: string, script = '') {
   const path = sandbox.write(`bin/${name}`, `#!/bin/sh\n${script}\n`);
@@ -26,6 +28,24 @@ afterEach(() => void vi.restoreAllMocks());
 test('an override that holds no Electron is named', async () => {
   process.env.ELECTRON_OVERRIDE_DIST_PATH = sandbox.home;
   await expect(findElectron()).rejects.toThrow('ELECTRON_OVERRIDE_DIST_PATH is set, but');
+});
+
+const needsFallback =
+  process.platform === 'linux' && process.arch === 'x64' && !existsSync(join(ROOT, 'node_modules/electron/path.txt'));
+
+test.runIf(needsFallback)('a fallback Electron with another hash is refused, and not kept', async () => {
+  using mirror = await startWebMock();
+  const micromamba = installProgram(
+    'micromamba',
+    `[ "$1" = search ] && exec echo '{"result":{"pkgs":[{"url":"${mirror.url}/other.conda"}]}}'
+    mkdir -p "$CONDA_PKGS_DIRS" && echo other > "$CONDA_PKGS_DIRS/other.conda"`,
+  );
+  Object.assign(process.env, {
+    PATH: dirname(micromamba) + delimiter + process.env.PATH,
+    ELECTRON_MIRROR: `${mirror.url}/`,
+  });
+  await expect(findElectron()).rejects.toThrow('has an unexpected SHA-256');
+  expect(readdirSync(join(sandbox.home, '.cache/patchbay'))).toEqual([]);
 });
 
 describe.runIf(process.platform === 'linux')('missing system packages', () => {

@@ -76,7 +76,7 @@ async function install(): Promise<string> {
 async function installFromConda(target: string): Promise<void> {
   process.stderr.write(`That download failed; using Electron ${CONDA.electron} from conda-forge, kept in ${target}\n`);
   const scratch = await mkdtemp(`${target}-`);
-  const micromamba = (...args: string[]) =>
+  const micromamba = (...args: string[]): Promise<{ stdout: string }> =>
     run('micromamba', args, { env: { ...process.env, CONDA_PKGS_DIRS: join(scratch, 'packages') } });
   try {
     const { stdout } = await micromamba('search', '-c', 'conda-forge', CONDA.spec, '--json');

@@ -5,6 +5,7 @@ import {
   computeScopeUnion,
   discoverOAuthServerInfo,
   exchangeAuthorization,
+  type FetchLike,
   fetchToken,
   type OAuthClientInformationMixed,
   OAuthError,
@@ -38,6 +39,11 @@ export interface Authorization {
   iss?: string;
   codeVerifier: string;
   redirectUri: string;
+}
+
+interface TokenRequestOptions extends Pick<Issuer, 'metadata' | 'resource'> {
+  clientInformation: OAuthClientInformationMixed;
+  fetchFn: FetchLike;
 }
 
 /** The exchanges with one server's authorization server. Each step is tapped, and each secret is announced. */
@@ -189,7 +195,7 @@ export class Authority {
     });
   }
 
-  #optionsFor({ issuer: { metadata, resource }, client }: Pick<Grant, 'issuer' | 'client'>) {
+  #optionsFor({ issuer: { metadata, resource }, client }: Pick<Grant, 'issuer' | 'client'>): TokenRequestOptions {
     const { clientId, clientSecret } = this.config.oauth ?? {};
     // A secret that was changed in the config counts at once.
     const isGiven = clientSecret && clientId === client.client_id;
