@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { describe, expect, test, vi } from 'vitest';
 import { selfSignedCertificate } from '../../support/certificate.ts';
@@ -12,7 +12,7 @@ async function mock(listener: RequestListener) {
   const server = createServer(listener).listen(0, '127.0.0.1');
   await once(server, 'listening');
   afterTest(() => server.close().closeAllConnections());
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+  return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
 }
 
 const connectError = (...args: Parameters<typeof clientOf>) => failureOf(clientOf(...args).client.connect());
@@ -132,6 +132,30 @@ test('goes through the proxy that the environment names', async () => {
   process.env.HTTP_PROXY = proxy.url;
   expect((await clientOf('http://mcp.invalid:8080/mcp').client.ping()).ok).toBe(true);
   expect([...asked]).toEqual(['http://mcp.invalid:8080/mcp']);
+});
+
+test('tunnels https through a proxy, and names a proxy that refuses its password', async () => {
+  const { cert, key } = selfSignedCertificate(sandbox);
+  const { url = '' } = await serverOn('http', '--cert', cert, '--key', key);
+  const asked = new Set<string | undefined>();
+  const proxy = await mock(() => {});
+  proxy.server.on('connect', (incoming, socket) => {
+    asked.add(incoming.url);
+    if (incoming.headers['proxy-authorization'] !== `Basic ${btoa('me:p@ss')}`)
+      return void socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    pipeline(socket, connect(Number(new URL(url).port), '127.0.0.1'), socket, () => {});
+  });
+  const server = { url: 'https://mcp.invalid/mcp', caFile: cert };
+
+  process.env.HTTPS_PROXY = proxy.url.replace('//', '//me:p%40ss@');
+  expect((await clientOf(server).client.ping()).ok).toBe(true);
+  expect([...asked]).toEqual(['mcp.invalid:443']);
+
+  process.env.HTTPS_PROXY = proxy.url.replace('//', '//me:mistyped@');
+  const { message } = await connectError(server);
+  expect(message).toMatch(/proxy.*407/i);
+  expect(message).not.toContain('mistyped');
 });
 
 describe('recovery', () => {
