@@ -109,6 +109,11 @@ export function parseVerbatim(text: string): unknown {
   return parseMasked(text, maskNumbers(text, isRespelled));
 }
 
+/** Whether `parseVerbatim` has anything to keep. */
+export function hasRespelledNumber(text: string): boolean {
+  return maskNumbers(text, isRespelled) !== text;
+}
+
 /** `JSON.stringify`, with bigints and `RawJson`. */
 export function stringifyJson(value: unknown, indent?: number | string): string {
   try {

@@ -43,7 +43,7 @@ export async function connect(
 
   const known = recallHabit(target);
   const attempt = async (to: Target, habit?: ProbeHabit): Promise<Connection> => {
-    const wire = new Wire(await linkTo(to, settings), settings.tap);
+    const wire = new Wire(await linkTo(to, settings), settings.tap, settings.verbatim);
     prepare(wire);
     const terms = { capabilities: clientCapabilities(settings), protocol: settings.protocol, habit };
     const { habit: next, ...connection } = await open(wire, terms, stop.signal);

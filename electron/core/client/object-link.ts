@@ -4,10 +4,12 @@ import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
 import { Breakdown } from './failure.ts';
 import type { Link, LinkListener, SendOptions } from './link.ts';
 import type { InProcessServer, Target } from './source.ts';
+import { keepWireText, wireTextOf } from './wire-text.ts';
 
 /**
  * An in-process server, or the caller's own SDK transport. These pass objects; going through text keeps the two sides
- * from sharing any, and makes them behave as every other link does.
+ * from sharing any, and makes them behave as every other link does. With our own servers the text goes along, to keep
+ * how numbers are spelled.
  */
 export class ObjectLink implements Link {
   readonly kind: 'memory' | 'custom';
@@ -26,13 +28,15 @@ export class ObjectLink implements Link {
     const transport = this.target.type === 'custom' ? this.target.transport : await connectInMemory(this.target.server);
     if (this.#closing) return transport.close();
     this.#transport = transport;
-    transport.onmessage = (message) => listener.receive(stringifyJson(message));
+    transport.onmessage = (message) =>
+      listener.receive((this.kind === 'memory' && wireTextOf(message)) || stringifyJson(message));
     transport.onclose = () => listener.end(new Breakdown('The server closed the connection.'));
     await transport.start();
   }
 
   async send(_message: unknown, text: string, options?: SendOptions): Promise<void> {
-    await this.#transport?.send(parseJson(text) as JSONRPCMessage, options);
+    const message = parseJson(text) as JSONRPCMessage;
+    await this.#transport?.send(this.kind === 'memory' ? keepWireText(message, text) : message, options);
   }
 
   setProtocolVersion(version: string): void {

@@ -29,6 +29,8 @@ export interface ClientOptions {
   capabilities?: JsonObject;
   /** Fills the fields that an accepted elicitation form leaves out with their defaults. Otherwise it is sent as it is. */
   applyDefaults?: boolean;
+  /** For a relay: in notifications and questions, a number such as `1.0` is a `RawJson`, which is sent as spelled. */
+  verbatim?: boolean;
   /** Supplies a remote server's credentials in place of the stored sign-in, and is asked again when they are refused. */
   authProvider?: AuthProvider | OAuthClientProvider;
   /** Is told each token and code of a sign-in before `tap` can see it. */
@@ -48,6 +50,7 @@ export const CLIENT_OPTION_KEYS: readonly (keyof ClientOptions)[] = [
   'onInput',
   'capabilities',
   'applyDefaults',
+  'verbatim',
   'authProvider',
   'tap',
   'onSecret',

@@ -42,21 +42,53 @@ export function headerFault(tool: Tool): string | undefined {
 /** For a tool without a `headerFault`. */
 export function paramHeaders(tool: Tool, args: unknown): Record<string, string> {
   const headers: Record<string, string> = {};
-  for (const { header, path = [] } of declarationsIn(tool.inputSchema, [])) {
-    const value = path.reduce((parent, name) => (isObject(parent) ? parent[name] : undefined), args);
+  for (const { name, value } of mirroredIn(tool, args)) {
     const text = textOf(value);
-    if (text !== undefined) headers[`Mcp-Param-${header as string}`] = encodeHeaderValue(text);
+    if (text !== undefined) headers[name] = encodeHeaderValue(text);
   }
   return headers;
+}
+
+/** Why a server must refuse a call, if it must: whatever routed it by its headers saw other values than it would run. */
+export function headerMismatch(tool: Tool, args: unknown, headers: Headers): string | undefined {
+  if (headerFault(tool)) return undefined;
+  for (const { name, path, value } of mirroredIn(tool, args)) {
+    const sent = headers.get(name);
+    const argument = `the argument "${path.join('.')}"`;
+    if (sent === null) return `The header ${name} is missing. It must repeat ${argument}.`;
+    if (!carries(sent, value)) return `The header ${name} does not match ${argument}.`;
+  }
+  return undefined;
+}
+
+/** The arguments that are given and have a header. */
+function mirroredIn(tool: Tool, args: unknown): { name: string; path: string[]; value: unknown }[] {
+  return declarationsIn(tool.inputSchema, []).flatMap(({ header, path = [] }) => {
+    const value = path.reduce((at, key) => (isObject(at) && Object.hasOwn(at, key) ? at[key] : undefined), args);
+    return value == null ? [] : [{ name: `Mcp-Param-${header as string}`, path, value }];
+  });
+}
+
+function carries(header: string, value: unknown): boolean {
+  const text = textOf(value);
+  if (text === undefined) return false;
+  if (header === encodeHeaderValue(text) || header === inBase64(text)) return true;
+  // Integers are compared by value, so that 42.0 is 42.
+  return typeof value === 'string' ? text === '' && header === '' : header.replace(/(?<=\d)\.0+$/, '') === text;
 }
 
 /** A value as `Mcp-Name` and `Mcp-Param-*` carry it. */
 export function encodeHeaderValue(text: string): string {
   const isPlain = PLAIN_VALUE.test(text) && !ENCODED_VALUE.test(text);
-  return isPlain ? text : `=?base64?${Buffer.from(text).toString('base64')}?=`;
+  return isPlain ? text : inBase64(text);
+}
+
+function inBase64(text: string): string {
+  return `=?base64?${Buffer.from(text).toString('base64')}?=`;
 }
 
 function textOf(value: unknown): string | undefined {
-  if (value instanceof RawJson) return value.text;
+  // A header has the plain decimal, however the body spells it.
+  if (value instanceof RawJson) return String(Number(value.text));
   return ['string', 'number', 'bigint', 'boolean'].includes(typeof value) ? String(value) : undefined;
 }

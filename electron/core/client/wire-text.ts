@@ -1,6 +1,6 @@
 const texts = new WeakMap<object, string>();
 
-/** The whole JSON-RPC reply that a result object, or the `data` of a `protocol` error, came from. */
+/** The whole JSON-RPC message that a result, the `data` of a `protocol` error, or a message in memory came from. */
 export function wireTextOf(result: unknown): string | undefined {
   return typeof result === 'object' && result !== null ? texts.get(result) : undefined;
 }

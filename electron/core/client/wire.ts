@@ -9,6 +9,7 @@ import type { WireTap } from '../../../shared/traffic/wire-event.ts';
 import { Tail } from './failure.ts';
 import { framesIn, nestsDeeperThan } from './frames.ts';
 import type { Link, LinkListener, RequestId, SendOptions } from './link.ts';
+import { verbatimMessage } from './verbatim.ts';
 import { keepWireText } from './wire-text.ts';
 
 interface OpenRequest {
@@ -48,6 +49,7 @@ export class Wire implements LinkListener {
   constructor(
     readonly link: Link,
     readonly tap: WireTap | undefined,
+    private readonly verbatim = false,
   ) {}
 
   /** Resolves with the result as it was sent. An error reply rejects as a `protocol` error. */
@@ -130,7 +132,10 @@ export class Wire implements LinkListener {
     if (this.#sent.push(parseJson(text)) > REMEMBERED_MESSAGES) this.#sent.shift();
   }
 
-  #accept(text: string, message: JsonRpcMessage, via?: RequestId): void {
+  #accept(text: string, parsed: JsonRpcMessage, via?: RequestId): void {
+    // A final result is relayed from its text.
+    const isRelayedParsed = this.verbatim && (!isReply(parsed) || parsed.result?.inputRequests !== undefined);
+    const message = isRelayedParsed ? verbatimMessage(parsed, text) : parsed;
     this.hasHeard = true;
     this.tap?.({ kind: 'message', direction: 'in', text, message });
     if (isReply(message)) this.#settle(text, message, via);

@@ -1,5 +1,8 @@
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
+import { parseVerbatim } from '../../../shared/json/exact.ts';
+import { sliceJson } from '../../../shared/json/scan.ts';
 import { type JsonRpcError, RPC_ERROR } from '../../../shared/mcp/types.ts';
+import { wireTextOf } from '../client/wire-text.ts';
 
 /** An error that reaches the client as a JSON-RPC error, even from a tool. */
 export function rpcError(code: number, message: string, data?: unknown): PatchbayError {
@@ -14,6 +17,9 @@ export function isRpcError(error: unknown): error is PatchbayError & { data: Jso
   return error instanceof PatchbayError && error.code === 'protocol';
 }
 
+/** A relayed error keeps the spelling of the numbers in its `data`. */
 export function toRpcError(error: unknown): JsonRpcError {
-  return isRpcError(error) ? error.data : { code: RPC_ERROR.internal, message: messageOf(error) };
+  if (!isRpcError(error)) return { code: RPC_ERROR.internal, message: messageOf(error) };
+  const sent = sliceJson(wireTextOf(error.data) ?? '', ['error', 'data']);
+  return sent === undefined ? error.data : { ...error.data, data: parseVerbatim(sent) };
 }

@@ -2,15 +2,15 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
-import { type CallToolResult, type CompleteParams, TASKS_EXTENSION, type Tool } from '../../../shared/mcp/types.ts';
+import { type CallToolResult, type CompleteParams, TASKS_EXTENSION } from '../../../shared/mcp/types.ts';
 import type { CallContext } from '../providers/call-context.ts';
 import { canRunAsTask } from '../providers/components.ts';
 import { requestedVersion } from '../providers/offered.ts';
 import type { DirectOptions, Provider } from '../providers/provider.ts';
 import { errorResult } from '../providers/results.ts';
-import { revise } from '../providers/revision.ts';
 import { invalidParams, isRpcError } from '../providers/rpc-error.ts';
 import type { Caller } from './caller.ts';
+import { forEra } from './era-result.ts';
 import { Job } from './job.ts';
 import { relayable, withoutHopMeta } from './messages.ts';
 import { TaskStore } from './task-store.ts';
@@ -28,13 +28,6 @@ function objectParam(params: JsonObject, name: string): JsonObject {
   const value = params[name] ?? {};
   if (!isObject(value)) throw invalidParams(`"${name}" must be an object.`);
   return value;
-}
-
-/** Changes a result only where the caller's era could not read it. */
-function forEra(result: CallToolResult, { outputSchema }: Tool, { line, isModern }: Caller): CallToolResult {
-  if (isModern) return result.content === undefined ? revise(result, { content: [] }) : result;
-  const projected: CallToolResult = line.server.projectCallToolResult(result as never, outputSchema);
-  return projected === result ? result : revise(result, projected);
 }
 
 export class Calls {
@@ -59,7 +52,7 @@ export class Calls {
       job.signal.throwIfAborted();
       if (followsTasks && canRunAsTask(tool)) job.becomeTask();
       const result = await tool.run(args, this.#context(job, params, followsTasks));
-      return forEra(result, tool.definition, caller);
+      return forEra(result, tool.definition, caller.line.era);
     };
     job.run(
       run().then(relayable, (error: unknown) =>

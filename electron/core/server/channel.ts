@@ -11,6 +11,7 @@ import { type JsonRpcMessage, RPC_ERROR } from '../../../shared/mcp/types.ts';
 import type { WireTap } from '../../../shared/traffic/wire-event.ts';
 import { within } from '../client/deadline.ts';
 import { LineReader } from '../client/lines.ts';
+import { keepWireText, wireTextOf } from '../client/wire-text.ts';
 import type { Endpoint } from './endpoint.ts';
 import { messageText, parseMessage } from './messages.ts';
 import type { Listener } from './serving.ts';
@@ -132,8 +133,10 @@ export function listenOnStdio(endpoint: Endpoint, onEnd: () => void): Listener {
 /** Messages cross as text, so that neither side can change the other's objects. */
 export function listenInMemory(endpoint: Endpoint, onEnd: () => Promise<void>): Listener & { transport: Transport } {
   const [transport, ours] = InMemoryTransport.createLinkedPair();
-  const channel = new Channel(endpoint, (text) => void ours.send(parseJson(text) as JSONRPCMessage).catch(() => {}));
-  ours.onmessage = (message) => channel.receive(stringifyJson(message));
+  const channel = new Channel(endpoint, (text) => {
+    ours.send(keepWireText(parseJson(text) as JSONRPCMessage, text)).catch(() => {});
+  });
+  ours.onmessage = (message) => channel.receive(wireTextOf(message) ?? stringifyJson(message));
   const disconnect = transport.close.bind(transport);
   let isOpen = true;
   // The client's `close()` resolves only when the server has torn down.

@@ -31,10 +31,12 @@ export class Endpoint {
   }
 
   async openSession(options: SessionOptions): Promise<Server> {
-    const session = new Session(this, await this.service.identity(), options);
+    const opening = Promise.resolve(this.service.identity()).then((identity) => new Session(this, identity, options));
+    // A bridge waits for its server's identity, and the server may ask for the roots meanwhile.
+    if (options.era === 'legacy') this.#expect(opening.then((session) => this.#admitWhenInitialized(session)));
+    const session = await opening;
     const { server } = session;
-    if (options.era === 'legacy') this.#admitWhenInitialized(session);
-    else if (!options.overHttp) {
+    if (options.era === 'modern' && !options.overHttp) {
       this.#sessions.add(session);
       server.onclose = () => this.#sessions.delete(session);
     }
@@ -79,8 +81,14 @@ export class Endpoint {
     return askLegacy(session.server, question, { signal });
   }
 
-  #admitWhenInitialized(session: Session): void {
-    const handshake = new Promise<void>((resolve) => {
+  #expect(handshake: Promise<void>): void {
+    const over = handshake.catch(() => {});
+    this.#handshakes.add(over);
+    void over.then(() => this.#handshakes.delete(over));
+  }
+
+  #admitWhenInitialized(session: Session): Promise<void> {
+    return new Promise((resolve) => {
       session.server.oninitialized = () => {
         this.#sessions.add(session);
         resolve();
@@ -91,8 +99,6 @@ export class Endpoint {
         resolve();
       };
     });
-    this.#handshakes.add(handshake);
-    void handshake.then(() => this.#handshakes.delete(handshake));
   }
 
   /** Many changes in one turn make one notification. */

@@ -1,8 +1,9 @@
 /** JSON-RPC text, in and out, without changing a digit. */
 import { parseJson, parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
-import { childrenOf, skipSpace, sliceJson } from '../../../shared/json/scan.ts';
+import { childrenOf, skipSpace } from '../../../shared/json/scan.ts';
 import { isObject, type JsonObject, RawJson } from '../../../shared/json/value.ts';
 import { type JsonRpcMessage, META } from '../../../shared/mcp/types.ts';
+import { verbatimMessage } from '../client/verbatim.ts';
 import { wireTextOf } from '../client/wire-text.ts';
 import { originalOf } from '../providers/revision.ts';
 
@@ -18,10 +19,7 @@ export function withoutHopMeta(meta: unknown): JsonObject | undefined {
 
 export function parseMessage(text: string, verbatim = false): unknown {
   const message = parseJson(text);
-  if (verbatim && isObject(message) && isObject(message.params) && isObject(message.params.arguments)) {
-    message.params.arguments = parseVerbatim(sliceJson(text, ['params', 'arguments']) ?? '{}');
-  }
-  return message;
+  return verbatim && isObject(message) ? verbatimMessage(message, text) : message;
 }
 
 /** A relayed result with each untouched member as the text that arrived, and without what belongs to the last hop. */

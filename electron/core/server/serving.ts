@@ -12,7 +12,7 @@ export interface Identity {
 export interface Service {
   provider: Provider;
   identity(): Identity | Promise<Identity>;
-  /** Keeps a number in a tool's arguments as it was spelled (`1.0`), as a `RawJson`. */
+  /** Keeps a number in what a client sends as it was spelled (`1.0`), as a `RawJson`. */
   verbatim?: boolean;
   /** Called when a client says who it is, before it is answered. */
   onClient?(client: CallContext['client']): void;

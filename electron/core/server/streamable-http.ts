@@ -8,16 +8,24 @@ import {
   type McpHttpHandler,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
-import { unmaskText } from '../../../shared/json/exact.ts';
-import { RPC_ERROR } from '../../../shared/mcp/types.ts';
+import { maskValue, unmaskText } from '../../../shared/json/exact.ts';
+import { isObject } from '../../../shared/json/value.ts';
+import { type JsonRpcMessage, RPC_ERROR } from '../../../shared/mcp/types.ts';
+import { headerMismatch } from '../client/param-headers.ts';
+import { requestedVersion } from '../providers/offered.ts';
 import type { Endpoint } from './endpoint.ts';
 import type { HttpTransport } from './http-transport.ts';
 
 /** Many clients never end their session. Past this number, the one that has been idle longest is ended. */
 const MAX_SESSIONS = 1000;
 
-function sessionError(status: number, message: string): Response {
-  return Response.json({ jsonrpc: '2.0', id: null, error: { code: RPC_ERROR.transport, message } }, { status });
+function errorResponse(
+  status: number,
+  message: string,
+  code: number = RPC_ERROR.transport,
+  id: unknown = null,
+): Response {
+  return Response.json(maskValue({ jsonrpc: '2.0', id, error: { code, message } }), { status });
 }
 
 /** Undoes the masking of `Session`. The SDK writes each message in one piece. */
@@ -44,7 +52,7 @@ export class StreamableHttpTransport implements HttpTransport {
     const fetch = async (web: Request): Promise<Response> =>
       (await isLegacyRequest(web, parsedBody))
         ? this.#legacy(web, parsedBody)
-        : this.#modern.fetch(web, { parsedBody });
+        : ((await this.#refuseMismatch(web, parsedBody)) ?? this.#modern.fetch(web, { parsedBody }));
     // The adapter would write the body out as JSON again, so it is given a stand-in.
     return toNodeHandler({ fetch })(request, response, {});
   }
@@ -53,20 +61,30 @@ export class StreamableHttpTransport implements HttpTransport {
     await Promise.all([this.#modern, ...this.#sessions.values()].map((part) => part.close()));
   }
 
+  /** The SDK checks the standard headers, but `Mcp-Param-*` only for tools that are registered with it. */
+  async #refuseMismatch({ headers }: Request, body: unknown): Promise<Response | undefined> {
+    const { id, method, params } = (isObject(body) ? body : {}) as JsonRpcMessage;
+    if (method !== 'tools/call' || typeof params?.name !== 'string') return undefined;
+    // The call itself says why a tool cannot be found.
+    const tool = await this.endpoint.provider.getTool(params.name, requestedVersion(params._meta)).catch(() => {});
+    const message = tool && headerMismatch(tool.definition, params.arguments, headers);
+    return message ? errorResponse(400, message, RPC_ERROR.headerMismatch, id) : undefined;
+  }
+
   async #legacy(request: Request, parsedBody: unknown): Promise<Response> {
     const id = request.headers.get('mcp-session-id');
     if (id === null) return this.#open(request, parsedBody);
     const session = this.#sessions.get(id);
-    if (!session) return sessionError(404, 'The session has ended. Initialize again.');
+    if (!session) return errorResponse(404, 'The session has ended. Initialize again.');
     this.#sessions.delete(id);
     this.#sessions.set(id, session);
     return streamAtOnce(await session.handleRequest(request, { parsedBody }), request);
   }
 
   async #open(request: Request, parsedBody: unknown): Promise<Response> {
-    if (request.method !== 'POST') return sessionError(405, 'Without a session, only POST is allowed.');
+    if (request.method !== 'POST') return errorResponse(405, 'Without a session, only POST is allowed.');
     if (!isInitializeRequest(parsedBody))
-      return sessionError(400, 'Initialize first, and send the Mcp-Session-Id header.');
+      return errorResponse(400, 'Initialize first, and send the Mcp-Session-Id header.');
     const id = randomUUID();
     const session = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => id });
     session.onclose = () => this.#sessions.delete(id);

@@ -294,6 +294,17 @@ describe('the bridge', () => {
     await client.close();
   });
 
+  test('waits only once, though an agent gives up on its probe and shakes hands again', async () => {
+    sandbox.writeServers({ up: echoServer('--delay', '20000') });
+    const answeredAt: number[] = [];
+    const client = agent(gatewayEntry(sandbox, '--server', 'up'), {
+      tap: (event) => event.kind === 'message' && event.direction === 'in' && answeredAt.push(performance.now()),
+    });
+    expect((await client.connect()).era).toBe('legacy');
+    expect(answeredAt[1]! - answeredAt[0]!).toBeLessThan(1500);
+    await client.close();
+  });
+
   test("goes by its server's name, changes no name, and passes on even an unlisted one", async () => {
     sandbox.writeServers({ up: echoServer('--name', 'the-real-one') });
     const [direct, bridged] = [agent(echoServer()), serve('--server', 'up')];

@@ -10,7 +10,7 @@ import {
   unprefixUri,
 } from '../../../../shared/toolsets/names.ts';
 import type { Components, ResourceComponent, ToolComponent } from '../components.ts';
-import { revise } from '../revision.ts';
+import { revise, verbatimMember } from '../revision.ts';
 import { type Found, type Next, type Report, Transform } from '../transform.ts';
 import type { VersionSpec } from '../version.ts';
 
@@ -100,10 +100,9 @@ export class Namespace extends Transform {
   ): Result {
     const items: unknown = result[key];
     if (!Array.isArray(items)) return result;
-    const edited = items.map((item: unknown) => (isObject(item) ? edit(item) : item));
-    return edited.every((item, at) => item === items[at])
-      ? result
-      : revise(result, { [key]: edited } as Partial<Result>);
+    const edited = (item: unknown): unknown => (isObject(item) ? edit(item) : item);
+    if (items.every((item) => edited(item) === item)) return result;
+    return revise(result, { [key]: (verbatimMember(result, key) as unknown[]).map(edited) } as Partial<Result>);
   }
 
   private readonly located = (holder: JsonObject, key = 'uri'): JsonObject => {

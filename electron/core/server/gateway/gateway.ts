@@ -50,6 +50,8 @@ export class Gateway extends MCPServer {
   /** What is declared to the servers. With one agent it is that agent's own; with many, everything. */
   #capabilities?: JsonObject;
   #awaitsAgent = false;
+  /** One wait for all handshakes, since an agent whose probe has timed out begins another. */
+  #bridgeWait?: Promise<unknown>;
 
   constructor(
     private readonly workspace: Workspace,
@@ -162,7 +164,7 @@ export class Gateway extends MCPServer {
     let own: Identity = { info: { name: this.name, version: VERSION }, instructions: this.#toolset.description };
     if (this.subject.server !== undefined) {
       const upstream = await this.#bridged();
-      if (upstream && !upstream.info) await within(BRIDGE_HANDSHAKE_MS, Promise.allSettled([upstream.client()]));
+      if (upstream) await (this.#bridgeWait ??= within(BRIDGE_HANDSHAKE_MS, Promise.allSettled([upstream.client()])));
       own = { info: { ...own.info, ...upstream?.info?.serverInfo }, instructions: upstream?.info?.instructions };
     }
     const reached = [...this.#running.values()].flatMap(({ upstream }) => reachedBy(upstream.info));
@@ -251,7 +253,12 @@ export class Gateway extends MCPServer {
       recorder,
       onInput: (server, question, signal) =>
         this.#running.get(server)?.upstream.askCaller(question) ?? this.askClient(question, signal),
-      clientOptions: () => ({ env: launcherEnv(this.#id), logLevel: 'debug', capabilities: this.#capabilities }),
+      clientOptions: () => ({
+        env: launcherEnv(this.#id),
+        logLevel: 'debug',
+        capabilities: this.#capabilities,
+        verbatim: true,
+      }),
     });
     return pool.setMaxListeners(0);
   }
