@@ -10,7 +10,8 @@ import { messageOf, PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import { readTextFile } from '../config/text-file.ts';
-import { type Edit, loadSyntax, type Syntax } from './syntax/syntax.ts';
+import { type Edit, type Folded, loadSyntax, type Syntax } from './syntax/syntax.ts';
+import { revisionOf } from './writes.ts';
 
 /** The new entry under each name, or `undefined` to remove it. */
 export type Changes = Map<string, JsonObject | undefined>;
@@ -37,6 +38,13 @@ function entriesIn(agent: Agent, servers: unknown): [string, unknown][] {
   );
 }
 
+function isRefusedBy({ refuses }: Agent, text: string): boolean {
+  if (!refuses || toStrict(text) === text) return false;
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: refuses === 'comments' });
+  return errors.length > 0;
+}
+
 /** Parsers differ in their prototypes, and edits change the order of keys. */
 export function isSameValue(a: unknown, b: unknown): boolean {
   const plain = (value: unknown): unknown => parseJson(stringifyJson([value]));
@@ -58,6 +66,8 @@ export class AgentFile {
   readonly document: JsonObject;
   readonly entries: Map<string, unknown>;
   private readonly root: string[];
+  /** What takes a pass over the whole text is worked out once: each tick in a review asks for it again. */
+  private readonly known: { folded?: Folded; revision?: string; isRefused?: boolean } = {};
 
   private constructor(
     readonly agent: Agent,
@@ -109,13 +119,29 @@ export class AgentFile {
     throw new PatchbayError('config', `${this.path} cannot be edited without changing something else. ${fix}`);
   }
 
+  /**
+   * The text of `with`. An agent's state file runs to tens of megabytes, of which the servers are a few lines, so the
+   * edit is made and checked without the rest.
+   */
+  textWith(changes: Changes): string {
+    const { agent, path, syntax, text = '' } = this;
+    const [top] = this.root;
+    if (!syntax.fold || top === undefined || text.length <= LARGE_CHARACTERS) return this.with(changes).text ?? '';
+    this.known.folded ??= syntax.fold(text, top);
+    const { text: short, unfold } = this.known.folded;
+    return unfold(new AgentFile(agent, path, short, syntax).with(changes).text ?? '');
+  }
+
+  get revision(): string {
+    this.known.revision ??= revisionOf(this.text);
+    return this.known.revision;
+  }
+
   /** Why the agent itself would refuse the file, which we can read. */
   get objection(): string | undefined {
     const { agent, text = '' } = this;
-    if (!agent.refuses || toStrict(text) === text) return undefined;
-    const errors: ParseError[] = [];
-    parse(text, errors, { disallowComments: agent.refuses === 'comments' });
-    if (errors.length === 0) return undefined;
+    this.known.isRefused ??= isRefusedBy(agent, text);
+    if (!this.known.isRefused) return undefined;
     const extras = `${agent.refuses === 'comments' ? 'comments, ' : ''}trailing commas or a byte order mark`;
     return `${agent.name} refuses a file with ${extras}, as ${this.path} has. Remove them.`;
   }

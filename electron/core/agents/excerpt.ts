@@ -16,18 +16,30 @@ function maskLine(line: string, secrets: string[]): string {
   return maskSecrets(named);
 }
 
+/** By halving, since two strings are compared many times faster than their characters one by one. */
+function commonLength(most: number, isSame: (from: number, to: number) => boolean): number {
+  let low = 0;
+  for (let high = most; low < high; ) {
+    const middle = Math.ceil((low + high) / 2);
+    if (isSame(low, middle)) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function countLineEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
 /** Lines before the excerpt are kept as empty ones, so that line numbers hold. */
 export function excerptOf(file: AgentFile, after: string): { before: string; after: string } {
   const before = file.text ?? '';
   const shorter = Math.min(before.length, after.length);
-  let head = 0;
-  while (head < shorter && before.charCodeAt(head) === after.charCodeAt(head)) head++;
-  let tail = 0;
-  while (
-    tail < shorter - head &&
-    before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)
-  )
-    tail++;
+  const head = commonLength(shorter, (from, to) => before.slice(from, to) === after.slice(from, to));
+  const fromEnd = (text: string, from: number, to: number): string => text.slice(text.length - to, text.length - from);
+  const tail = commonLength(shorter - head, (from, to) => fromEnd(before, from, to) === fromEnd(after, from, to));
   const lead = before
     .slice(Math.max(head - CONTEXT_CHARACTERS, 0), head)
     .split('\n')
@@ -39,7 +51,7 @@ export function excerptOf(file: AgentFile, after: string): { before: string; aft
     .split('\n')
     .slice(0, CONTEXT_LINES)
     .join('\n');
-  const padding = before.slice(0, head - lead.length).replace(/[^\n]+/g, '');
+  const padding = '\n'.repeat(countLineEnds(before.slice(0, head - lead.length)));
   const linesOf = (text: string): string[] =>
     (lead + text.slice(head, text.length - tail) + trail).replace(/\r?\n$/, '').split(/\r?\n/);
   const secrets = [...file.entries.values()].flatMap((entry) => {

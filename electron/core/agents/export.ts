@@ -41,7 +41,7 @@ export function editedText({ agent, file }: Target, { entries, remove = [], repl
     // Approvals that were given to another server must not pass to this one.
     changes.set(key, state === 'taken' ? entry : updatedEntry(agent, file.entries.get(key), entry));
   }
-  return file.with(changes).text ?? '';
+  return file.textWith(changes);
 }
 
 /** Gives nothing if the file already says it all. */

@@ -6,11 +6,11 @@ import { type Item, idOf, type PlannedEntry } from '../../../shared/agents/excha
 import { withSecretsAsVariables } from '../../../shared/agents/secret-variables.ts';
 import { Inexpressible, legalNames, writeEntry } from '../../../shared/agents/write-entry.ts';
 import { findSecrets } from '../../../shared/config/secrets.ts';
-import type { RemoteServerConfig, ServerConfig } from '../../../shared/config/server-config.ts';
+import type { NamedServer, RemoteServerConfig, ServerConfig } from '../../../shared/config/server-config.ts';
 import { referencesIn, textsOf } from '../../../shared/config/variables.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
-import { suggestNames } from '../../../shared/near-names.ts';
+import { readToolset } from '../../../shared/toolsets/toolset.ts';
 import { profileEnv } from '../client/login-shell.ts';
 import { isSignedIn } from '../client/oauth/sign-in-store.ts';
 import type { Workspace } from '../config/workspace.ts';
@@ -144,12 +144,8 @@ async function draftServer(
 }
 
 function draftToolset(workspace: Workspace, target: Target, key: string, item: Item): Draft {
-  const names = Object.keys(workspace.snapshot.toolsets);
-  if (!names.includes(item.name))
-    throw new PatchbayError(
-      'usage',
-      `There is no toolset named "${item.name}". ${suggestNames(item.name, names, 'toolset')}`,
-    );
+  // Throws for a toolset that the gateway would refuse.
+  readToolset(workspace.snapshot.toolsets, item.name);
   const draft = bridgedEntry(workspace, target, key, item);
   return {
     ...draft,
@@ -158,12 +154,13 @@ function draftToolset(workspace: Workspace, target: Target, key: string, item: I
 }
 
 /** The workspace's servers that an item starts. */
-export function serversOf({ snapshot }: Workspace, { kind, name }: Item): { name: string; config: ServerConfig }[] {
-  const members =
-    kind === 'server' ? [name] : Object.keys((snapshot.toolsets[name] as { servers?: object } | null)?.servers ?? {});
-  return snapshot.servers.flatMap((server) =>
-    server.config && members.includes(server.name) ? { name: server.name, config: server.config } : [],
-  );
+export function serversOf(workspace: Workspace, { kind, name }: Item): NamedServer[] {
+  const toolset = workspace.snapshot.toolsets[name] as { servers?: object } | null | undefined;
+  const members = kind === 'server' ? [name] : Object.keys(toolset?.servers ?? {});
+  return members.flatMap((member) => {
+    const config = workspace.entry(member)?.config;
+    return config ? { name: member, config } : [];
+  });
 }
 
 /** A bridge, like a desktop app, finds only the variables that the user's start-up files set. */

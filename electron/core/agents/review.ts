@@ -3,6 +3,7 @@
 import { existsSync } from 'node:fs';
 import { type ExportView, idOf, type PlannedEntry, type SyncState } from '../../../shared/agents/exchange.ts';
 import { describeTarget } from '../../../shared/config/server-summary.ts';
+import { stringifyJson } from '../../../shared/json/exact.ts';
 import type { Workspace } from '../config/workspace.ts';
 import { shortPath } from '../paths.ts';
 import { excerptOf } from './excerpt.ts';
@@ -72,7 +73,7 @@ export async function reviewExport(workspace: Workspace, choices: Choices): Prom
     entries,
     others,
     ...excerptOf(file, text),
-    revision: revisionOf(file.text) + revisionOf(text),
+    revision: file.revision + revisionOf(stringifyJson(edit)),
     changes: remove.length + edit.entries.filter(({ state }) => state !== 'synced').length,
     objection: file.objection,
     restart: agent.restart,

@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { type ConfigDocument, readConfigDocument } from '../../../shared/config/config-document.ts';
 import { patchMember, removeMember } from '../../../shared/config/jsonc-edit.ts';
 import { freeName } from '../../../shared/config/secret-names.ts';
-import type { NamedServer, ResolvedServer, ServerConfig } from '../../../shared/config/server-config.ts';
+import type { NamedServer, ResolvedServer, ServerConfig, ServerEntry } from '../../../shared/config/server-config.ts';
 import {
   addEntries,
   disableEntry,
@@ -51,6 +51,10 @@ export class Workspace extends EventEmitter<{ change: [snapshot: WorkspaceSnapsh
   /** Throws the snapshot's `problem`, if there is one. */
   assertReadable(): void {
     if (this.failure) throw this.failure;
+  }
+
+  entry(name: string): ServerEntry | undefined {
+    return this.document.servers.get(name)?.entry;
   }
 
   /** As written, with its references. While the file is broken, the last good config still counts. */
@@ -129,7 +133,7 @@ export class Workspace extends EventEmitter<{ change: [snapshot: WorkspaceSnapsh
   updateServer(
     name: string,
     next: Partial<NamedServer>,
-    base: EntryState | undefined = this.document.servers.get(name)?.entry,
+    base: EntryState | undefined = this.entry(name),
   ): Promise<void> {
     return this.edit((text) => editEntry(text, name, next, base));
   }

@@ -23,7 +23,7 @@ async function editLargeFile(): Promise<Row> {
   const text = JSON.stringify({ projects, mcpServers: { theirs: { command: 'x' } } }, undefined, 2);
   if (text.length < 20e6) throw new Error(`The file has only ${text.length} bytes.`);
   const changes = new Map(SERVERS.map((name) => [name, stdioServer()]));
-  const edit = async () => (await AgentFile.of(agentNamed('claude-code'), '.claude.json', text)).with(changes);
+  const edit = async () => (await AgentFile.of(agentNamed('claude-code'), '.claude.json', text)).textWith(changes);
   const [ours, parse]: [number[], number[]] = [[], []];
   while (ours.length < 3) {
     parse.push(await time(() => JSON.parse(text)));

@@ -7,6 +7,13 @@ export interface Edit {
   value?: unknown;
 }
 
+/** A text with short stand-ins for its long values. */
+export interface Folded {
+  text: string;
+  /** Puts the values back, into an edit of `text`. */
+  unfold(edited: string): string;
+}
+
 export interface Syntax {
   /** `undefined` for a text with no value. An error never quotes the text, which may hold secrets. */
   parse(text: string): unknown;
@@ -14,6 +21,8 @@ export interface Syntax {
   edit(text: string, edits: Edit[]): string;
   /** Adds many entries at once to the map or list at `root`, which has some already. */
   append(text: string, root: string[], added: JsonObject | unknown[]): string;
+  /** Sets aside all that is long in a valid text, but for what is under the top-level key `root`. */
+  fold?(text: string, root: string): Folded;
 }
 
 export async function loadSyntax(name: Agent['syntax']): Promise<Syntax> {
