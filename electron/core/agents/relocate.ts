@@ -1,6 +1,5 @@
 /** Makes a server's paths and command independent of where Patchbay would start it. */
 import { existsSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path';
 import which from 'which';
@@ -8,6 +7,7 @@ import type { ServerConfig, StdioServerConfig } from '../../../shared/config/ser
 import { mapTexts } from '../../../shared/config/variables.ts';
 import { prepareLaunch } from '../client/launch.ts';
 import { builtIn } from '../config/resolve.ts';
+import { shebangOf } from '../shebang.ts';
 import { agentEnvironment } from './environment.ts';
 import type { Target } from './target.ts';
 
@@ -88,14 +88,6 @@ export function anchored(written: ServerConfig, folder: string): ServerConfig {
   };
 }
 
-/** The program that a script's first line asks `env` to find. */
-async function interpreterOf(executable: string): Promise<string | undefined> {
-  const file = await open(executable).catch(() => undefined);
-  const start = await file?.read(Buffer.alloc(200), 0, 200, 0).catch(() => undefined);
-  await file?.close();
-  return /^#!\s*\S*\/env\s+(?:-S\s+)?(\S+)/.exec(start?.buffer.toString() ?? '')?.[1];
-}
-
 /** `leading` goes before the server's own arguments. */
 interface FullCommand {
   command: string;
@@ -110,7 +102,7 @@ async function findCommand(command: string, target: Target): Promise<FullCommand
   const { executable, env } = launch;
   // A batch file cannot be started without the shell.
   if (/\.(?:cmd|bat)$/i.test(executable)) return { command: 'cmd', leading: ['/d', '/c', 'call', executable] };
-  const interpreter = await interpreterOf(executable);
+  const interpreter = (await shebangOf(executable))?.interpreter;
   const { PATH } = await agentEnvironment(target);
   const find = (path?: string): string | null =>
     interpreter ? which.sync(interpreter, { path, nothrow: true }) : null;

@@ -1,14 +1,15 @@
 /** Why a command could not be started. */
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
 import { isHttpUrl } from '../../../shared/config/entry.ts';
 import type { StdioServerConfig } from '../../../shared/config/server-config.ts';
-import { splitWords } from '../../../shared/config/shell-words.ts';
 import { installFolders } from '../client/launch.ts';
 import { loginShellEnv } from '../client/login-shell.ts';
+import { shebangOf } from '../shebang.ts';
 import type { Rule, Verdict } from './case.ts';
+import { bareVariableFix, SHELL_RULES } from './shell-habits.ts';
 
 const INSTALLED_WITH = new Map([
   ['npx', 'Node.js'],
@@ -56,13 +57,17 @@ export function offPath(config: StdioServerConfig, installed: string): Verdict {
   };
 }
 
+const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
 const cwdMissing: Rule<StdioServerConfig> = ({ config, resolved }) => {
-  if (resolved.cwd === undefined || existsSync(resolved.cwd)) return undefined;
+  if (resolved.cwd === undefined || isFolder(resolved.cwd)) return undefined;
+  const fault = existsSync(resolved.cwd) ? 'is a file' : 'does not exist';
   return {
     code: 'cwd-missing',
-    message: `The working folder ${config.cwd ?? resolved.cwd} does not exist.`,
+    message: `The working folder ${config.cwd ?? resolved.cwd} ${fault}.`,
     fix: 'Create it, correct "cwd", or remove "cwd" to start in the folder of mcp.json.',
     repairs: [{ kind: 'edit', label: 'Start in the workspace folder', config: { ...config, cwd: undefined } }],
+    ...bareVariableFix(config, resolved.cwd),
   };
 };
 
@@ -76,48 +81,81 @@ const urlAsCommand: Rule<StdioServerConfig> = ({ config, evidence }) => {
   };
 };
 
-const commandLine: Rule<StdioServerConfig> = async ({ config, resolved, evidence }) => {
-  if (evidence.stage !== 'resolve') return undefined;
-  const [command = '', ...args] = splitWords(config.command);
-  // A path with a space in it has a first word that is no command.
-  const isPath = /[\\/]/.test(command);
-  if (args.length === 0 || (isPath && (await findInstalled(resolve(resolved.cwd ?? '.', command))).length === 0)) {
-    return undefined;
-  }
-  const repaired = { ...config, command, args: [...args, ...config.args] };
+/** The way to run a script that the system cannot start by itself. */
+function throughInterpreter(config: StdioServerConfig, otherwise: string): Pick<Verdict, 'fix' | 'repairs'> {
+  const command = INTERPRETERS.find(([script]) => script.test(config.command))?.[1];
+  const args = [config.command, ...config.args];
   return {
-    code: 'command-has-arguments',
-    message: '"command" holds a whole command line. No shell splits it, so it was taken as the name of one program.',
-    fix: `Keep only ${command} in "command", and move the rest to "args".`,
-    repairs: [{ kind: 'edit', label: 'Split the command', config: repaired }],
+    fix: `${otherwise}, or make ${command ?? 'its interpreter'} the command and the file its first argument.`,
+    repairs: command ? [{ kind: 'edit', label: `Run it with ${command}`, config: { ...config, command, args } }] : [],
+  };
+}
+
+/** The system reports a missing interpreter as a missing script, and `env` exits with 127. */
+const badShebang: Rule<StdioServerConfig> = async ({ config, evidence: { launch, systemCode, exit } }) => {
+  const shebang = launch && (systemCode === 'ENOENT' || exit?.code === 127) && (await shebangOf(launch.executable));
+  if (!shebang) return undefined;
+  const { interpreter, endsInCr } = shebang;
+  if (endsInCr) {
+    const message = `${config.command} has Windows line ends, so the system misreads the interpreter on its first line.`;
+    return { code: 'command-not-found', message, ...throughInterpreter(config, 'Save it with LF line ends') };
+  }
+  if (await which(interpreter, { path: launch.env.PATH, nothrow: true })) return undefined;
+  return {
+    code: 'command-not-found',
+    message: `${config.command} needs ${interpreter}, which its first line names, and that was not found.`,
+    fix: `Install ${INSTALLED_WITH.get(interpreter) ?? 'it'}, or correct the line.`,
+  };
+};
+
+/** The system hands such a file to sh, which fails on the syntax of any other language. */
+const noShebang: Rule<StdioServerConfig> = async ({ config, evidence: { launch, exit, stage } }) => {
+  if (!launch || !exit || stage === 'session' || !/\.(?:[cm]?js|py)$/.test(config.command)) return undefined;
+  if (await shebangOf(launch.executable)) return undefined;
+  return {
+    code: 'command-not-executable',
+    message: `${config.command} does not start with a #! line, so it was run as a shell script.`,
+    ...throughInterpreter(config, 'Add that line'),
   };
 };
 
 const notFound: Rule<StdioServerConfig> = async ({ config, resolved, evidence, reason }) => {
   if (evidence.systemCode !== 'ENOENT') return undefined;
+  const code = 'command-not-found';
+  if (evidence.launch) return { code, message: reason, fix: 'Install that interpreter, or correct the line.' };
   if (!evidence.searched) {
-    const fix = evidence.launch ? 'Install that interpreter, or correct the line.' : 'Correct the path in "command".';
-    return { code: 'command-not-found', message: evidence.launch ? reason : `${config.command} does not exist.`, fix };
+    const message = `${config.command} does not exist.`;
+    return { code, message, fix: 'Correct the path in "command".', ...bareVariableFix(config, resolved.command) };
   }
   const [installed] = await findInstalled(resolved.command, resolved.cwd);
   if (installed) return offPath(config, installed);
+  const nearby = resolve(resolved.cwd ?? '.', resolved.command);
+  if (existsSync(nearby) && !isFolder(nearby)) {
+    const message = `${config.command} is a file in the working folder, not a command on the PATH.`;
+    return { code, message, ...throughInterpreter(config, `Run chmod +x on it and write ./${basename(nearby)}`) };
+  }
   return {
-    code: 'command-not-found',
+    code,
     message: `The command "${config.command}" was not found on the PATH or in the usual install folders.`,
     fix: `Install ${INSTALLED_WITH.get(resolved.command) ?? 'it'}, or give its full path in "command".`,
+    ...bareVariableFix(config, resolved.command),
   };
 };
 
-const notExecutable: Rule<StdioServerConfig> = ({ config, evidence }) => {
-  if (!['EACCES', 'ENOEXEC', 'EFTYPE'].includes(evidence.systemCode ?? '')) return undefined;
-  const command = INTERPRETERS.find(([script]) => script.test(config.command))?.[1];
-  const args = [config.command, ...config.args];
-  return {
-    code: 'command-not-executable',
-    message: `${config.command} is not executable.`,
-    fix: `Run chmod +x on it, or make ${command ?? 'its interpreter'} the command and the file its first argument.`,
-    repairs: command ? [{ kind: 'edit', label: `Run it with ${command}`, config: { ...config, command, args } }] : [],
-  };
+const notExecutable: Rule<StdioServerConfig> = ({ config, evidence: { systemCode = '', launch } }) => {
+  if (!['EACCES', 'ENOEXEC', 'EFTYPE'].includes(systemCode)) return undefined;
+  const code = 'command-not-executable';
+  if (launch && isFolder(launch.executable))
+    return { code, message: `${config.command} is a folder.`, fix: 'Name the program in it, in "command".' };
+  return { code, message: `${config.command} is not executable.`, ...throughInterpreter(config, 'Run chmod +x on it') };
 };
 
-export const LAUNCH_RULES: Rule<StdioServerConfig>[] = [cwdMissing, urlAsCommand, commandLine, notFound, notExecutable];
+export const LAUNCH_RULES: Rule<StdioServerConfig>[] = [
+  cwdMissing,
+  urlAsCommand,
+  ...SHELL_RULES,
+  badShebang,
+  noShebang,
+  notFound,
+  notExecutable,
+];

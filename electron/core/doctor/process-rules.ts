@@ -7,6 +7,7 @@ import { describeExit } from '../client/failure.ts';
 import type { Rule } from './case.ts';
 import { findInstalled, withFolderOnPath } from './launch-rules.ts';
 import { describeRuntime, runtimeOf } from './runtime.ts';
+import { bareVariableFix, joinedOptionFix } from './shell-habits.ts';
 
 const VERSION_COMPLAINT =
   /unsupported engine|EBADENGINE|ERR_UNKNOWN_BUILTIN_MODULE|requires?[ -](?:a different )?(?:node|python)|(?:node(?:\.?js)?|python) v?(?:version )?[>=\d. ]+\+? (?:or \w+ )?(?:is )?required/i;
@@ -89,16 +90,20 @@ const badFraming: Rule<StdioServerConfig> = ({ evidence }) => {
   };
 };
 
-const exited: Rule<StdioServerConfig> = ({ evidence }) => {
-  if (!evidence.exit) return undefined;
-  const isInSession = evidence.stage === 'session';
-  const atStart = evidence.neverRead ? 'before it read its first request' : 'before it answered';
+const exited: Rule<StdioServerConfig> = ({ config, evidence }) => {
+  const { exit, stage, neverRead, stderrTail = '' } = evidence;
+  if (!exit) return undefined;
+  if (stage === 'session') {
+    return {
+      code: 'crashed',
+      message: `The server ${describeExit(exit)} while it was connected.`,
+      fix: 'Its stderr and the last request in the traffic show where. A call in progress may have run. Connect again.',
+    };
+  }
   return {
-    code: isInSession ? 'crashed' : 'exit-at-start',
-    message: `The server ${describeExit(evidence.exit)} ${isInSession ? 'while it was connected' : atStart}.`,
-    fix: isInSession
-      ? 'Its stderr and the last request in the traffic show where. A call in progress may have run. Connect again.'
-      : exitFix(evidence),
+    code: 'exit-at-start',
+    message: `The server ${describeExit(exit)} before it ${neverRead ? 'read its first request' : 'answered'}.`,
+    ...(bareVariableFix(config, stderrTail) ?? joinedOptionFix(config, stderrTail) ?? { fix: exitFix(evidence) }),
   };
 };
 

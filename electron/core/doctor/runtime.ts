@@ -1,11 +1,11 @@
 /** Which Node or Python runs a server. Only those are ever asked for a version: any other program might do anything. */
 import { execFile } from 'node:child_process';
-import { open } from 'node:fs/promises';
-import { basename, isAbsolute } from 'node:path';
+import { basename } from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
 import type { Runtime } from '../../../shared/doctor/runtime.ts';
 import type { LaunchDetails } from '../../../shared/mcp/connection.ts';
+import { shebangOf } from '../shebang.ts';
 
 const RUNTIME = /^(node|python|deno|bun)[\d.]*(?:\.exe)?$/i;
 const VERSION_TIMEOUT_MS = 3000;
@@ -18,17 +18,9 @@ export async function describeRuntime(path: string): Promise<Runtime | undefined
   return version ? { name, version, path } : undefined;
 }
 
-/** The program that a script's first line names. */
-async function interpreterOf(script: string): Promise<string | undefined> {
-  const file = await open(script);
-  const { buffer } = await file.read(Buffer.alloc(256)).finally(() => file.close());
-  return /^#!\s*(?:\S*\/env\s+(?:-S\s+)?)?(\S+)/.exec(buffer.toString())?.[1];
-}
-
 export async function runtimeOf({ executable, env }: LaunchDetails): Promise<Runtime | undefined> {
   if (RUNTIME.test(basename(executable))) return describeRuntime(executable);
-  const interpreter = await interpreterOf(executable).catch(() => undefined);
-  if (!interpreter) return undefined;
-  const path = isAbsolute(interpreter) ? interpreter : await which(interpreter, { path: env.PATH, nothrow: true });
+  const shebang = await shebangOf(executable);
+  const path = shebang && (await which(shebang.interpreter, { path: env.PATH, nothrow: true }));
   return path ? describeRuntime(path) : undefined;
 }
