@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { expect, test, vi } from 'vitest';
 import { AgentFile } from '../../electron/core/agents/agent-file.ts';
 import { statesIn } from '../../electron/core/agents/review.ts';
 import { surveyAgents } from '../../electron/core/agents/survey.ts';
+import { json } from '../../electron/core/agents/syntax/json.ts';
 import { Workspace } from '../../electron/core/config/workspace.ts';
 import { agentNamed } from '../../shared/agents/agents.ts';
 import { normalizeEntry } from '../../shared/config/entry.ts';
@@ -28,6 +30,17 @@ test('5,000 servers are added to a workspace in one pass', () => {
 test('200 entries are added to a YAML file, and updated, without parsing it for each', async () => {
   const file = await AgentFile.of(agentNamed('goose'), 'config', 'extensions:\n  theirs: { cmd: x }\n');
   expect(cpuSeconds(() => file.with(entries(200)).with(entries(200, 'b')))).toBeLessThan(5);
+});
+
+test.each(['', '"mcpServers": { "theirs": {} },'])('a large file is edited without its bulk: %s', async (servers) => {
+  const bulk = `{ // $& note\r\n\t\t"n": 1.0, "text": "${'x'.repeat(1e6)}" }`;
+  const text = `\uFEFF{\r\n\t"id": "${randomUUID()}",${servers}\r\n\t"a": ${bulk},\r\n\t"b": ${bulk} // end\r\n}`;
+  const file = await AgentFile.of(agentNamed('claude-code'), 'config', text);
+  const expected = file.with(entries(2)).text;
+  const parses = vi.spyOn(json, 'parse');
+  expect(file.textWith(entries(2)) === expected).toBe(true);
+  expect(Math.max(...parses.mock.calls.map(([parsed]) => parsed.length))).toBeLessThan(1000);
+  parses.mockRestore();
 });
 
 test('a large file is parsed again only when it has changed', async () => {

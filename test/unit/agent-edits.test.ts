@@ -176,6 +176,28 @@ test.each([
   expect(await edited(agent, before, 'a', { command: 'new', args: [] })).toBe(after);
 });
 
+test.each([
+  [
+    'codex',
+    '[mcp_servers.a]\n  args = [ # all\n  "#1", # one\n]\n[mcp_servers.a.env]\n# about A\nA = "1" # a\nB = "2" # b\nC = "3"\n',
+    '[mcp_servers.a]\n  # all\n  # one\n  args = ["new"]\n[mcp_servers.a.env]\n# about A\nA = "1" # a\nB = "new" # b\nD = "4"\n',
+  ],
+  [
+    'codex',
+    '[mcp_servers.a]\nargs = ["new"]\nenv.A = "1" # a\nenv.B = "2" # b\n',
+    '[mcp_servers.a]\nargs = ["new"]\nenv.A = "1" # a\nenv.B = "new" # b\nenv.D = "4"\n',
+  ],
+  [
+    'goose',
+    'extensions:\n  a:\n    args: # all\n      - "#1" # one\n    env:\n      # about A\n      A: "1" # a\n      B: x # b\n      C: y\n',
+    'extensions:\n  a:\n    # all\n    # one\n    args:\n      - new\n    env:\n      # about A\n      A: "1" # a\n      B: new # b\n      D: "4"\n',
+  ],
+])('%s: comments inside the values that change stay in %j', async (agent, before, after) => {
+  const entry = { args: ['new'], env: { A: '1', B: 'new', D: '4' } };
+  expect(await edited(agent, before, 'a', entry)).toBe(after);
+  expect(await edited(agent, before.replaceAll('\n', '\r\n'), 'a', entry)).toBe(after.replaceAll('\n', '\r\n'));
+});
+
 test('the last YAML entry leaves an empty collection, not null', async () => {
   expect(await edited('continue', 'mcpServers: # all\n  - name: a\nz: 1\n', 'a')).toBe('mcpServers: [] # all\nz: 1\n');
 });
@@ -188,6 +210,8 @@ test('an edit that would reach another entry through an anchor is refused', asyn
 test.each([
   ['codex', 'a = 1\ntoken = "canary\n', 'Invalid TOML on line 2'],
   ['goose', 'a: 1\ntoken: "canary" x\n', 'Invalid YAML on line 2'],
+  ['codex', 'command = "C:\\Users\\canary"\n', 'a backslash between double quotes must be doubled'],
+  ['goose', 'cmd: "C:\\canary"\n', 'a backslash between double quotes must be doubled'],
   ['codex', 'token =\u00a0"canary"\n', 'an invisible character'],
   ['goose', '```yaml\na: canary\n```', 'remove the ``` lines'],
   ['cursor', '{\n"token": "canary" "b"}', 'Invalid JSON on line 2'],

@@ -19,6 +19,12 @@ export function insertLines(text: string, at: number, lines: string): string {
   return before + (isOpen ? `\n${lines}` : lines).replaceAll('\n', newlineOf(text)) + text.slice(at);
 }
 
+/** Puts comments on lines of their own, before the line that starts at `at` and with its indentation. */
+export function withCommentsAbove(text: string, at: number, comments: string[]): string {
+  const indent = /^[ \t]*/.exec(text.slice(at))?.[0];
+  return insertLines(text, at, comments.map((comment) => `${indent}${comment.trimEnd()}\n`).join(''));
+}
+
 /** What copying from a web page or an old editor leaves, and a parser's own message would not name. */
 const ACCIDENTS: [RegExp, string][] = [
   [/^\s*```/, 'remove the ``` lines around it'],
@@ -29,6 +35,7 @@ const ACCIDENTS: [RegExp, string][] = [
 
 export function syntaxError(language: string, text: string, line: number, reason: string): PatchbayError {
   const source = text.split('\n')[line - 1] ?? '';
-  const cause = ACCIDENTS.find(([pattern]) => pattern.test(source))?.[1] ?? reason;
+  const plainReason = reason.includes('escape') ? 'a backslash between double quotes must be doubled' : reason;
+  const cause = ACCIDENTS.find(([pattern]) => pattern.test(source))?.[1] ?? plainReason;
   return new PatchbayError('config', `Invalid ${language} on line ${line}: ${cause}.`);
 }

@@ -1,7 +1,8 @@
 import { parse as parseToml, TomlError } from 'smol-toml';
+import { valueAt } from '../../../../shared/agents/read-entry.ts';
 import { PatchbayError } from '../../../../shared/errors.ts';
 import { isObject, type JsonObject, type JsonPath } from '../../../../shared/json/value.ts';
-import { insertLines, lineEnd, lineStart, syntaxError } from './lines.ts';
+import { insertLines, lineEnd, lineStart, syntaxError, withCommentsAbove } from './lines.ts';
 import type { Edit, Syntax } from './syntax.ts';
 
 /** A table's header or a key with its value, as whole lines. */
@@ -103,10 +104,28 @@ function addTables(text: string, root: string, tables: object): string {
   return insertLines(text, at, /[^\uFEFF]/.test(text) ? `\n${lines}` : lines);
 }
 
-/** `path` is that of an entry, `[root, name]`, or of one of its keys. */
+/** Comments inside the old value, as between the items of a list, move above its key. */
+function replaceValue(text: string, { start, value: old }: Required<Statement>, value: unknown): string {
+  const tokens = text.slice(old.start, old.end).match(new RegExp(VALUE_TOKEN, 'g')) ?? [];
+  const comments = tokens.filter((token) => token.startsWith('#'));
+  return withCommentsAbove(text.slice(0, old.start) + inline(value) + text.slice(old.end), start, comments);
+}
+
+/** A table with lines of its own, such as `[mcp_servers.a.env]`, is edited key by key, and so keeps its comments. */
+function setKeys(text: string, path: JsonPath, value: JsonObject): string {
+  const old = valueAt(parse(text), path as string[]) as JsonObject;
+  return [...new Set([...Object.keys(value), ...Object.keys(old)])]
+    .map((key) => ({ path: [...path, key], value: valueAt(value, [key]), was: valueAt(old, [key]) }))
+    .filter(({ value: next, was }) => next !== was)
+    .reduce(apply, text);
+}
+
+/** `path` is that of an entry, `[root, name]`, or of a key in it. */
 function set(original: string, path: JsonPath, value: unknown): string {
-  const own = statementsOf(original).find((statement) => isSame(statement.path, path))?.value;
-  if (own) return original.slice(0, own.start) + inline(value) + original.slice(own.end);
+  const inside = statementsOf(original).filter((statement) => startsWith(statement.path, path));
+  const own = inside.find((statement) => statement.value && isSame(statement.path, path));
+  if (own) return replaceValue(original, own as Required<Statement>, value);
+  if (path.length === 3 && inside.length > 0 && isObject(value)) return setKeys(original, path, value);
   const text = remove(original, path);
   if (path.length === 2) return addTables(text, path[0] as string, { [path[1] as string]: value });
   const parent = path.slice(0, -1);

@@ -1,21 +1,25 @@
 import {
+  CST,
   type Document,
   isCollection,
   isMap,
   isNode,
   isScalar,
+  Lexer,
   type Node,
   parseDocument,
+  type Scalar,
   stringify,
   visit,
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
+import { valueAt } from '../../../../shared/agents/read-entry.ts';
 import { nest, splice } from '../../../../shared/config/jsonc-edit.ts';
 import { PatchbayError } from '../../../../shared/errors.ts';
 import { stringifyJson } from '../../../../shared/json/exact.ts';
-import type { JsonPath } from '../../../../shared/json/value.ts';
-import { insertLines, lineEnd, lineStart, newlineOf, syntaxError } from './lines.ts';
+import { isObject, type JsonPath } from '../../../../shared/json/value.ts';
+import { insertLines, lineEnd, lineStart, newlineOf, syntaxError, withCommentsAbove } from './lines.ts';
 import type { Edit, Syntax } from './syntax.ts';
 
 type Key = JsonPath[number];
@@ -105,7 +109,10 @@ function removeItem(text: string, collection: Collection, items: Item[], index: 
   return splice(text, start, lineEnd(text, item.end));
 }
 
-/** Puts `value` at `path` in the place of the item's present value. The item's key and the comment beside it stay. */
+/**
+ * Puts `value` at `path` in the place of the item's present value. The item's key and the comment beside it stay.
+ * Comments among several lines, as between the items of a list, move above the key.
+ */
 function replaceValue(text: string, item: Item, path: JsonPath, value: unknown): string {
   const column = columnOf(text, item.start);
   const lines = block(nest([item.key, ...path], value), column);
@@ -113,7 +120,10 @@ function replaceValue(text: string, item: Item, path: JsonPath, value: unknown):
   const end = lineEnd(text, item.end);
   const comment = isOneLine ? text.slice(item.end, end).trimEnd() : '';
   const written = lines.replace('\n', () => `${comment}\n`).slice(column);
-  return splice(text, item.start, end, written.replaceAll('\n', newlineOf(text)));
+  const tokens = isOneLine ? [] : [...new Lexer().lex(' '.repeat(column) + text.slice(item.start, end))];
+  const comments = tokens.filter((token) => CST.tokenType(token) === 'comment');
+  const edited = splice(text, item.start, end, written.replaceAll('\n', newlineOf(text)));
+  return withCommentsAbove(edited, lineStart(text, item.start), comments);
 }
 
 function editCollection(text: string, collection: Collection, [key, ...rest]: JsonPath, value: unknown): string {
@@ -136,11 +146,24 @@ function editCollection(text: string, collection: Collection, [key, ...rest]: Js
     : replaceValue(text, item, rest, value);
 }
 
+/** A map of plain values on lines of their own, such as an entry's variables, is edited key by key. */
+function keyEditsOf(node: unknown, { path, value }: Edit): Edit[] | undefined {
+  if (!isMap(node) || node.flow || !isObject(value) || !node.items.every((pair) => isScalar(pair.value)))
+    return undefined;
+  const old = new Map(node.items.map((pair) => [String((pair.key as Scalar).source), (pair.value as Scalar).value]));
+  return [...new Set([...Object.keys(value), ...old.keys()])]
+    .filter((key) => valueAt(value, [key]) !== old.get(key))
+    .map((key) => ({ path: [...path, key], value: valueAt(value, [key]) }));
+}
+
 function apply(text: string, { path, value }: Edit): string {
-  const { contents } = read(text);
-  return isCollection(contents)
-    ? editCollection(text, contents, path, value)
-    : insertLines(text, text.length, block(nest(path, value), 0));
+  const document = read(text);
+  const { contents } = document;
+  if (!isCollection(contents)) return insertLines(text, text.length, block(nest(path, value), 0));
+  return (
+    keyEditsOf(document.getIn(path, true), { path, value })?.reduce(apply, text) ??
+    editCollection(text, contents, path, value)
+  );
 }
 
 /** Parsing is slow, so edits of an entry's keys, at `[root, entry, key]`, are made in that entry's own lines. */
