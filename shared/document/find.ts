@@ -1,7 +1,7 @@
 /** Counting stops here, to bound time and memory. */
 export const MOST_MATCHES = 1_000_000;
 
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** The ways in which JSON writers spell one UTF-16 unit. */
@@ -10,12 +10,12 @@ function spellings(unit: string): string {
   const short = unit === '/' ? '\\/' : JSON.stringify(unit).slice(1, -1);
   const all = new Set([short, unit, unicodeEscape(unit.toLowerCase()), unicodeEscape(unit.toUpperCase())]);
   // One spelling of a backslash begins another, and alternatives that overlap would backtrack without end.
-  return unit === '\\' ? '\\\\' : `(?:${[...all].map(literal).join('|')})`;
+  return unit === '\\' ? '\\\\' : `(?:${[...all].map(literalPattern).join('|')})`;
 }
 
 /** Matches `query` in any case. With `inJson`, "é" also finds `\u00e9`. */
 export function patternOf(query: string, inJson = false): RegExp {
-  return new RegExp(inJson ? query.split('').map(spellings).join('') : literal(query), 'gi');
+  return new RegExp(inJson ? query.split('').map(spellings).join('') : literalPattern(query), 'gi');
 }
 
 export function findAll(text: string, pattern: RegExp, from: number, to: number): number[] {

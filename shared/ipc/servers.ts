@@ -7,6 +7,13 @@ import { call, event, ofServer } from './define.ts';
 
 const ofList = ofServer.extend({ kind: z.enum(LIST_KINDS) });
 
+export interface ListingBatch {
+  /** From `summaryBatches`. JSON crosses into the page far faster than objects do. */
+  json: string;
+  /** Absent from the last batch. */
+  cursor?: string;
+}
+
 export const servers = {
   workspace: call(z.void()).returns<WorkspaceSnapshot>(),
   /** Servers that are not named are disconnected. */
@@ -19,8 +26,10 @@ export const servers = {
   ping: call(ofServer).returns<PingResult>(),
   logLevel: call(ofServer).returns<LogLevel>(),
   setLogLevel: call(ofServer.extend({ level: z.enum(LOG_LEVELS) })).returns(),
-  /** A `Listing<ItemSummary>` as JSON, which crosses into the page far faster than objects do. */
-  listing: call(ofList).returns<string>(),
+  /** Starts to read a list. */
+  listing: call(ofList).returns<ListingBatch>(),
+  /** The next batch of the same list, even if the server has changed it since. */
+  moreListing: call(z.object({ cursor: z.string() })).returns<ListingBatch>(),
   /** Asks the server for a list again. */
   relist: call(ofList).returns(),
   /** One whole item as JSON, or null if it is not listed. */

@@ -1,13 +1,16 @@
 import { stringifyJson } from '../json/exact.ts';
 import { isObject } from '../json/value.ts';
-import type { ListItems, ListKind, Tool } from '../mcp/types.ts';
+import type { ListItems, Listing, ListKind, Tool } from '../mcp/types.ts';
 import { toolFault } from '../schema/tool-fault.ts';
 import { estimateTokens } from '../tokens.ts';
 
 const DESCRIPTION_LENGTH = 160;
+/** Few enough to summarize, send and parse within a frame. */
+const BATCH = 2500;
 
 /** What a list row needs of a tool, resource, template or prompt. */
 export interface ItemSummary {
+  kind: ListKind;
   /** The name of a tool or prompt, the URI of a resource, or the template. */
   id: string;
   name: string;
@@ -18,6 +21,8 @@ export interface ItemSummary {
   hint?: 'read-only' | 'destructive';
   /** What makes a tool's definition invalid. */
   fault?: string;
+  /** Another item of the list has the same id. */
+  isDuplicate?: boolean;
 }
 
 export function idOf(kind: ListKind, item: ListItems[ListKind]): string {
@@ -34,6 +39,7 @@ export function summarize(kind: ListKind, item: ListItems[ListKind]): ItemSummar
   const { name, description, inputSchema, annotations } = item;
   const id = idOf(kind, item);
   return {
+    kind,
     id,
     name: typeof name === 'string' ? name : id,
     description: typeof description === 'string' ? description.slice(0, DESCRIPTION_LENGTH) : '',
@@ -43,4 +49,21 @@ export function summarize(kind: ListKind, item: ListItems[ListKind]): ItemSummar
       fault: toolFault(item as Tool),
     }),
   };
+}
+
+/** A `Listing<ItemSummary>` as JSON, with some of the items in each batch. The last batch is the return value. */
+export function* summaryBatches(kind: ListKind, listing: Listing<ListItems[ListKind]>): Generator<string, string> {
+  const { items } = listing;
+  const seen = new Set<string>();
+  const repeated = new Set<string>();
+  for (const item of items) {
+    const id = idOf(kind, item);
+    (seen.has(id) ? repeated : seen).add(id);
+  }
+  for (let from = 0; ; from += BATCH) {
+    const summaries = items.slice(from, from + BATCH).map((item) => summarize(kind, item));
+    for (const summary of summaries) if (repeated.has(summary.id)) summary.isDuplicate = true;
+    if (from + BATCH >= items.length) return stringifyJson({ ...listing, items: summaries });
+    yield stringifyJson({ items: summaries });
+  }
 }

@@ -12,6 +12,7 @@ import { type Shape } from './shape.ts';
 
 const SHORT_ENUM = 30;
 const LONGEST_SAMPLE = 60;
+const LONGEST_EXPLANATION = 5000;
 const EMPTY: Partial<Record<EditorKind, string>> = {
   text: 'Empty string',
   array: 'Empty list',
@@ -114,5 +115,6 @@ export function placeholderOf(editor: EditorKind, value: unknown, keywords: Json
 export function explanationOf(name: string, keywords: JsonObject): string {
   const letters = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, '');
   const title = textOf(keywords.title);
-  return [title && letters(title) !== letters(name) && title, textOf(keywords.description)].filter(Boolean).join(': ');
+  const parts = [title && letters(title) !== letters(name) && title, textOf(keywords.description)];
+  return clip(parts.filter(Boolean).join(': '), LONGEST_EXPLANATION);
 }

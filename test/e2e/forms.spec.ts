@@ -223,6 +223,31 @@ test('a small schema that multiplies into millions of fields is drawn in part', 
   expect(await form.page.locator('[data-key]').count()).toBeLessThan(10_000);
 });
 
+test('fields past the first frame are checked, named and reached by Tab, in order', async ({ open }) => {
+  const keys = Array.from({ length: 60 }, (_, n) => `k${n}`);
+  const properties = Object.fromEntries(keys.map((key) => [key, { ...string, minLength: 1 }]));
+  const form = await open({ t: { properties, required: keys } });
+  await form.input('k59').waitFor();
+  await form.input('k0').focus();
+  for (const key of keys.slice(1)) {
+    await form.page.keyboard.press('Tab');
+    await expect(form.field(key).locator('textarea')).toBeFocused();
+  }
+  await form.button('Run').click();
+  await expect(form.input('k59')).toHaveAccessibleDescription(/required.*1 character/);
+});
+
+test('any of 10,000 options can be found and chosen', async ({ open }) => {
+  const options = Array.from({ length: 10_000 }, (_, n) => 9999 - n);
+  const form = await open({ t: { properties: { pick: { enum: options } } } });
+  await expect(form.select('pick')).toContainText('9,500 more');
+  await form.input('Filter the options of pick').fill('1');
+  await form.select('pick').selectOption({ label: '1' });
+  await form.input('Filter the options of pick').fill('none');
+  await expect(form.select('pick').locator('option:checked')).toHaveText('1');
+  await form.sends('{"pick":1}');
+});
+
 test('value → form → value changes nothing, and every part of the value is on screen', async ({ open }) => {
   test.slow();
   const cases = fc.sample(argumentsCase, { seed: 11, numRuns: 40 });

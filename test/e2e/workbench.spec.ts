@@ -117,6 +117,7 @@ test('5,000 tools, 100,000 resources and 500 fields', async ({ sandbox, launch }
   await app.page.getByRole('tab', { name: /^Resources/ }).click();
   await expect(app.page.getByRole('option', { name: 'item-0' })).toBeVisible();
   expect(await app.page.getByRole('option').count()).toBeLessThan(60);
+  await expect(app.page.getByRole('option', { name: 'item-0' })).toHaveAttribute('aria-setsize', '100000');
   await app.page.getByRole('listbox', { name: 'resources' }).press('End');
   await expect(app.page.getByRole('option', { name: 'item-99999' })).toBeInViewport();
   await formOf(app).sends('test://item/99999');

@@ -1,7 +1,24 @@
+import { randomUUID } from 'node:crypto';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import type { ListingBatch } from '../../../shared/ipc/servers.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
-import { idOf, summarize } from '../../../shared/pool/item-summary.ts';
+import { idOf, summaryBatches } from '../../../shared/pool/item-summary.ts';
 import { currentSession, logLevelOf, reconnect, shownList } from '../session.ts';
+import { mainWindow } from '../window.ts';
+
+/** The lists that the page is part way through, by cursor. */
+const reading = new Map<string, Generator<string, string>>();
+
+// A page that is loaded again has forgotten their cursors.
+mainWindow()?.webContents.on('did-navigate', () => reading.clear());
+
+function nextBatch(batches: Generator<string, string>, cursor: string = randomUUID()): ListingBatch {
+  reading.delete(cursor);
+  const { value: json, done } = batches.next();
+  if (done) return { json };
+  reading.set(cursor, batches);
+  return { json, cursor };
+}
 
 export const handlers: Handlers<'servers'> = {
   workspace: () => currentSession().workspace.snapshot,
@@ -35,11 +52,8 @@ export const handlers: Handlers<'servers'> = {
     logLevels.set(server, level);
   },
 
-  async listing({ server, kind }) {
-    const listing = await shownList(server, kind);
-    return stringifyJson({ ...listing, items: listing.items.map((item) => summarize(kind, item)) });
-  },
-
+  listing: async ({ server, kind }) => nextBatch(summaryBatches(kind, await shownList(server, kind))),
+  moreListing: ({ cursor }) => nextBatch(reading.get(cursor)!, cursor),
   relist: ({ server, kind }) => currentSession().pool.relist(server, kind),
 
   async item({ server, kind, id }) {

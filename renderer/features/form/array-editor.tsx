@@ -8,9 +8,9 @@ import { Button } from '../../components/button.tsx';
 import { cx } from '../../components/class-names.ts';
 import { Checkbox } from '../../components/inputs.tsx';
 import { ChipsEditor, fitsChips } from './chips-editor.tsx';
+import { optionLabels } from './choice-editor.tsx';
 import { type EditorProps, emptyLook, focusSoon, type Key, useForm, useStable } from './editor.ts';
 import { Members, shareOf } from './members.tsx';
-import { optionLabels } from './scalar-editors.tsx';
 
 const PAGE = 50;
 const MOST_CHECKBOXES = 24;

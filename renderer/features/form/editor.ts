@@ -2,6 +2,7 @@
 import { createContext, type ReactNode, use, useCallback, useLayoutEffect, useRef } from 'react';
 import type { SchemaReader } from '../../../shared/schema/schema-reader.ts';
 import type { Shape } from '../../../shared/schema/shape.ts';
+import type { FirstFrame } from './first-frame.ts';
 import type { ProblemTree } from './problems.ts';
 
 export type Key = string | number;
@@ -44,6 +45,7 @@ export interface EditorProps extends Pick<FieldProps, 'name' | 'value' | 'depth'
 interface Form {
   reader: SchemaReader;
   complete?: Completer;
+  firstFrame: FirstFrame;
   /** Handed down because fields and editors contain each other. */
   Field: (props: FieldProps) => ReactNode;
 }

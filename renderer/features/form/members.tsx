@@ -5,9 +5,10 @@ import { Button } from '../../components/button.tsx';
 import { cx } from '../../components/class-names.ts';
 import type { EditorProps } from './editor.ts';
 
-/** In a long form, fields that are out of view are neither laid out nor painted. */
+/** Among many, or past a form's first frame, fields that are out of view are neither laid out nor painted. */
 const MANY = 40;
 const SKIP_UNSEEN = '*:[contain-intrinsic-size:auto_52px] *:[content-visibility:auto]';
+const SKIP_LATE = '*:data-late:[contain-intrinsic-size:auto_52px] *:data-late:[content-visibility:auto]';
 
 interface MembersProps extends Pick<EditorProps, 'control' | 'depth' | 'room' | 'value' | 'placeholder'> {
   count: number;
@@ -55,7 +56,7 @@ export function Members({
       className={cx('flex flex-col gap-2', group && 'ml-0.5 border-l-2 py-1 pl-3', value == null && 'border-dotted')}
     >
       {group && (value == null || count === 0) && <p className="truncate text-muted text-sm">{placeholder}</p>}
-      <div ref={ref} className={cx('space-y-3 empty:hidden', count > MANY && SKIP_UNSEEN)}>
+      <div ref={ref} className={cx('space-y-3 empty:hidden', count > MANY ? SKIP_UNSEEN : SKIP_LATE)}>
         {fields}
       </div>
       {children}

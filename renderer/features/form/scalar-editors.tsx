@@ -1,12 +1,9 @@
 import { type ReactNode, useState } from 'react';
 import { textOf } from '../../../shared/json/coerce.ts';
-import { stringifyJson } from '../../../shared/json/exact.ts';
-import { choicesOf, numberFromText, numberToText } from '../../../shared/schema/form-field.ts';
+import { numberFromText, numberToText } from '../../../shared/schema/form-field.ts';
 import { fromText, fromValue, UnfinishedJson } from '../../../shared/schema/json-text.ts';
-import { isSameJson } from '../../../shared/schema/json-type.ts';
-import { type Option } from '../../../shared/schema/shape.ts';
 import { cx } from '../../components/class-names.ts';
-import { Input, Select, Textarea } from '../../components/inputs.tsx';
+import { Input, Textarea } from '../../components/inputs.tsx';
 import { CompletingText } from './completing-text.tsx';
 import { type EditorProps, emptyLook, useForm } from './editor.ts';
 
@@ -21,8 +18,16 @@ export function TextEditor({ name, value, control, placeholder, optional, onChan
     value: textOf(value) ?? '',
     className: cx('max-h-72', emptyLook(value)),
   };
-  if (complete) return <CompletingText {...props} suggest={(text) => complete(name, text)} onText={setText} />;
-  return <Textarea {...props} onChange={(event) => setText(event.target.value)} />;
+  return (
+    <>
+      {complete ? (
+        <CompletingText {...props} suggest={(text) => complete(name, text)} onText={setText} />
+      ) : (
+        <Textarea {...props} onChange={(event) => setText(event.target.value)} />
+      )}
+      {/^[^\n]*\n$/.test(props.value) && <p className="text-sm text-warn">Ends with a line break, which is sent too</p>}
+    </>
+  );
 }
 
 /** A text input: one of type "number" would round long integers and hide what it cannot read. */
@@ -39,35 +44,6 @@ export function NumberEditor({ value, control, placeholder, onChange }: EditorPr
       />
       {typeof value === 'string' && <p className="text-sm text-warn">Not a JSON number, so it is sent as a string</p>}
     </>
-  );
-}
-
-/** Strings are quoted only where they could be taken for something else. */
-export function optionLabels(options: Option[]): string[] {
-  const areAllText = options.every(({ value }) => typeof value === 'string');
-  return options.map(({ value, title }) => {
-    const text = (areAllText && textOf(value)?.trim() === value && textOf(value)) || stringifyJson(value);
-    return title && title !== text ? `${title} (${text})` : text;
-  });
-}
-
-export function ChoiceEditor({ branch, value, control, placeholder, optional, onChange }: EditorProps): ReactNode {
-  const options = choicesOf(branch);
-  const chosen = options.findIndex((option) => isSameJson(option.value, value));
-  return (
-    <Select
-      {...control}
-      value={`#${chosen}`}
-      onChange={(event) => onChange(options[Number(event.target.value.slice(1))]?.value)}
-      className={cx(chosen < 0 && 'text-muted *:border-line-strong *:border-dashed')}
-    >
-      {(chosen < 0 || optional) && <option value="#-1">{placeholder}</option>}
-      {optionLabels(options).map((label, index) => (
-        <option key={index} value={`#${index}`} className="text-ink">
-          {label}
-        </option>
-      ))}
-    </Select>
   );
 }
 

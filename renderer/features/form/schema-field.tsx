@@ -1,5 +1,5 @@
 import { ArrowUp, X } from 'lucide-react';
-import { memo, type ReactNode, useId, useMemo, useRef, useState } from 'react';
+import { memo, type ReactNode, useDeferredValue, useId, useMemo, useRef, useState } from 'react';
 
 import { branchNames, describeField, explanationOf, placeholderOf } from '../../../shared/schema/describe.ts';
 import {
@@ -15,11 +15,12 @@ import { closestBranch } from '../../../shared/schema/matches.ts';
 
 import { Button, IconButton } from '../../components/button.tsx';
 import { ArrayEditor } from './array-editor.tsx';
+import { ChoiceEditor } from './choice-editor.tsx';
 import { type EditorProps, type FieldProps, focusSoon, useForm } from './editor.ts';
 import { Messages } from './messages.tsx';
 import { ObjectEditor } from './object-editor.tsx';
 import { messagesBelow } from './problems.ts';
-import { ChoiceEditor, JsonEditor, NumberEditor, TextEditor } from './scalar-editors.tsx';
+import { JsonEditor, NumberEditor, TextEditor } from './scalar-editors.tsx';
 import { BranchPicker, type State, StateSwitch } from './switches.tsx';
 
 /** Deeper than this, fields would have no width left. */
@@ -35,7 +36,7 @@ const EDITORS: Record<EditorKind, (props: EditorProps) => ReactNode> = {
 };
 
 /** One value of a form: its name, its switches, the editor that suits it, and its problems. */
-export const SchemaField = memo(function SchemaField(props: FieldProps): ReactNode {
+function DrawnField(props: FieldProps & { isLate: boolean }): ReactNode {
   const { at, name, schema, value, presence, depth, room, problems, onRemove, onMoveUp } = props;
   const { reader } = useForm();
   const id = useId();
@@ -93,7 +94,7 @@ export const SchemaField = memo(function SchemaField(props: FieldProps): ReactNo
   const isFolded = hasFixedMembers && (value === null || (value === undefined && props.folded));
 
   return (
-    <div data-key={at} className="flex min-w-0 flex-col gap-1">
+    <div data-key={at} data-late={props.isLate || undefined} className="flex min-w-0 flex-col gap-1">
       <div hidden={isRoot && !names} className="flex min-h-5 flex-wrap items-center gap-x-2 gap-y-1">
         <label id={`${id}-name`} htmlFor={id} className="wrap-anywhere font-medium">
           {name || '""'}
@@ -136,4 +137,12 @@ export const SchemaField = memo(function SchemaField(props: FieldProps): ReactNo
       </div>
     </div>
   );
+}
+
+/** A field for which the first frame has no room follows it, drawn in slices that leave the page free. */
+export const SchemaField = memo(function SchemaField(props: FieldProps): ReactNode {
+  const { reader, firstFrame } = useForm();
+  const [isLate] = useState(() => !firstFrame.admit(reader, props.schema));
+  const isDrawn = useDeferredValue(true, isLate ? false : undefined);
+  return isDrawn && <DrawnField {...props} isLate={isLate} />;
 });

@@ -1,7 +1,8 @@
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useLayoutEffect, useMemo, useState } from 'react';
 import { SchemaReader } from '../../../shared/schema/schema-reader.ts';
 import type { Problem } from '../../../shared/schema/validate.ts';
 import { type Completer, FormContext } from './editor.ts';
+import { FirstFrame } from './first-frame.ts';
 import { problemTree } from './problems.ts';
 import { SchemaField } from './schema-field.tsx';
 
@@ -25,7 +26,12 @@ interface SchemaFormProps {
  * part. Give the form a new `key` when the value is replaced from outside.
  */
 export function SchemaForm({ name, schema, value, onChange, problems, complete }: SchemaFormProps): ReactNode {
-  const form = useMemo(() => ({ reader: new SchemaReader(schema), complete, Field: SchemaField }), [schema, complete]);
+  const [firstFrame] = useState(() => new FirstFrame());
+  useLayoutEffect(() => firstFrame.end(), [firstFrame]);
+  const form = useMemo(
+    () => ({ reader: new SchemaReader(schema), complete, firstFrame, Field: SchemaField }),
+    [schema, complete, firstFrame],
+  );
   const tree = useMemo(() => problemTree(problems), [problems]);
   return (
     <FormContext value={form}>

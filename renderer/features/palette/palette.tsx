@@ -1,6 +1,7 @@
 import { Search } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from 'react';
+import { bestMatches } from '../../../shared/best-matches.ts';
 import { plural } from '../../../shared/format.ts';
 import { useRefocus } from '../../components/dialog.tsx';
 import { Empty } from '../../components/states.tsx';
@@ -8,30 +9,18 @@ import { indexAfterKey, VirtualList } from '../../components/virtual-list.tsx';
 import { useServers } from '../server/queries.ts';
 import { type Target, useTargets } from './targets.ts';
 
-/** Those that hold every word. A name that starts with the query comes first, then one that holds all its words. */
 function useMatches(query: string): Target[] {
   const targets = useTargets();
-  const index = useMemo(
+  return useMemo(
     () =>
-      targets.map((target) => ({
-        target,
-        label: target.label.toLowerCase(),
-        text: `${target.label} ${target.detail} ${target.description ?? ''}`.toLowerCase(),
-      })),
-    [targets],
+      bestMatches(
+        targets,
+        query,
+        ({ label }) => label,
+        ({ detail, uri = '', description = '' }) => [detail, uri, description],
+      ),
+    [targets, query],
   );
-  return useMemo(() => {
-    const wanted = query.trim().toLowerCase();
-    const words = wanted.split(/\s+/);
-    const [exact, starting, named, rest]: [Target[], Target[], Target[], Target[]] = [[], [], [], []];
-    for (const { target, label, text } of index) {
-      if (label === wanted) exact.push(target);
-      else if (label.startsWith(wanted)) starting.push(target);
-      else if (words.every((word) => label.includes(word))) named.push(target);
-      else if (words.every((word) => text.includes(word))) rest.push(target);
-    }
-    return exact.concat(starting, named, rest);
-  }, [index, query]);
 }
 
 export function Palette({ onClose }: { onClose: () => void }): ReactNode {
@@ -99,7 +88,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
             <>
               <span className="max-w-[60%] shrink-0 truncate">{matches[index]?.label}</span>
               <span aria-hidden className="flex-1 truncate text-muted text-sm">
-                {matches[index]?.description}
+                {matches[index]?.uri} {matches[index]?.description}
               </span>
               <span className="max-w-[35%] shrink-0 truncate text-muted text-xs">{matches[index]?.detail}</span>
             </>

@@ -17,6 +17,7 @@ export interface Target {
   /** Shown at the right, and searched. */
   detail: string;
   /** Searched too. */
+  uri?: string;
   description?: string;
   run: () => void;
 }
@@ -60,32 +61,51 @@ function toolsetTargets(name: string): Target[] {
   ];
 }
 
+/** There can be 100,000, so each holds no more than its item. */
+class ItemTarget implements Target {
+  constructor(
+    private readonly server: string,
+    private readonly item: ItemSummary,
+    readonly detail: string,
+  ) {}
+
+  get label(): string {
+    return this.item.name;
+  }
+
+  get uri(): string {
+    return this.item.id === this.item.name ? '' : this.item.id;
+  }
+
+  get description(): string {
+    return this.item.description;
+  }
+
+  run(): void {
+    const { tab } = KINDS[this.item.kind];
+    select(this.server, tab, this.item);
+    showServer(this.server, tab);
+  }
+}
+
 function itemTargets(server: string, kind: ListKind, items: ItemSummary[]): Target[] {
-  const { noun, tab } = KINDS[kind];
-  return items.map(({ id, name, description }) => ({
-    label: name,
-    detail: `${noun} · ${server}`,
-    description: id === name ? description : `${id} ${description}`,
-    run() {
-      select(server, tab, { kind, id });
-      showServer(server, tab);
-    },
-  }));
+  const detail = `${KINDS[kind].noun} · ${server}`;
+  return items.map((item) => new ItemTarget(server, item, detail));
 }
 
 export function useTargets(): Target[] {
   const servers = useServers();
   const toolsets = useToolsetNames();
   const combine = useCallback(
-    (results: { data?: Listing<ItemSummary> }[]) => [
-      ...listsOf(servers).flatMap(({ name, kind }, index) =>
-        itemTargets(name, kind, results[index]?.data?.items ?? []),
+    // On long lists, `concat` is many times faster than `flatMap` or a spread.
+    (results: { data?: Listing<ItemSummary> }[]) =>
+      ([] as Target[]).concat(
+        ...listsOf(servers).map(({ name, kind }, index) => itemTargets(name, kind, results[index]?.data?.items ?? [])),
+        COMMAND_TARGETS,
+        { label: 'New toolset…', detail: '', run: newToolset },
+        servers.flatMap(serverTargets),
+        toolsets.flatMap(toolsetTargets),
       ),
-      ...COMMAND_TARGETS,
-      { label: 'New toolset…', detail: '', run: newToolset },
-      ...servers.flatMap(serverTargets),
-      ...toolsets.flatMap(toolsetTargets),
-    ],
     [servers, toolsets],
   );
   return useQueries({ queries: listsOf(servers).map(({ name, kind }) => listingQuery(name, kind)), combine });

@@ -26,7 +26,10 @@ listen('servers.stateChanged', ({ server, state }) => {
 });
 
 listen('servers.listChanged', (list) => {
-  refresh('servers.listing', list);
+  // A refresh does not restart a first read, which would then stand for the changed list.
+  const query = queryClient.getQueryCache().find({ queryKey: ['servers.listing', list] });
+  const firstRead = query?.state.data ? undefined : query?.promise;
+  void Promise.allSettled([firstRead]).then(() => refresh('servers.listing', list));
   refresh('servers.item', list);
   refresh('compat.issues', { server: list.server });
 });
@@ -58,13 +61,25 @@ export function useServers(): Server[] {
   }, [entries, states]);
 }
 
+/** In batches, so that a long list holds up neither the page nor main. Main prepares one while the page parses another. */
+async function readListing(server: string, kind: ListKind): Promise<Listing<ItemSummary>> {
+  const items: ItemSummary[] = [];
+  for (let asked = invoke('servers.listing', { server, kind }); ; ) {
+    const { json, cursor } = await asked;
+    if (cursor) asked = invoke('servers.moreListing', { cursor });
+    const batch = parseJson(json) as Listing<ItemSummary>;
+    items.push(...batch.items);
+    if (!cursor) return { ...batch, items };
+  }
+}
+
 export function listingQuery(
   server: string,
   kind: ListKind,
 ): { queryKey: unknown[]; queryFn: () => Promise<Listing<ItemSummary>>; structuralSharing: false } {
   return {
     queryKey: ['servers.listing', { server, kind }],
-    queryFn: async () => parseJson(await invoke('servers.listing', { server, kind })) as Listing<ItemSummary>,
+    queryFn: () => readListing(server, kind),
     structuralSharing: false,
   };
 }

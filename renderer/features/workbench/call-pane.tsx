@@ -75,7 +75,7 @@ export function CallPane({ callable, draft, isDuplicate, onFocused }: CallPanePr
 
   return (
     <section ref={pane} tabIndex={-1} aria-label="Request" className="flex min-h-0 flex-1 flex-col outline-none">
-      <div className="flex items-start gap-2 px-3.5 pt-3 pb-1.5">
+      <div className="flex flex-wrap items-start gap-x-2 gap-y-1 px-3.5 pt-3 pb-1.5">
         <ItemTitle callable={callable} />
         <IconButton
           icon={RotateCcw}
@@ -89,6 +89,7 @@ export function CallPane({ callable, draft, isDuplicate, onFocused }: CallPanePr
           options={views.map((name) => ({ value: name, label: name }))}
           value={view}
           onChange={(view) => useView.setState({ view })}
+          className="ml-auto"
         />
       </div>
       {view === 'Schema' ? (

@@ -15,7 +15,7 @@ export function ItemTitle({ callable: { id, definition } }: { callable: Callable
   const hints = isObject(definition?.annotations) ? definition.annotations : {};
   const mimeType = textOf(definition?.mimeType);
   return (
-    <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
+    <div className="flex min-w-0 flex-auto flex-wrap items-center gap-x-2">
       <h2 className="wrap-anywhere line-clamp-3 font-mono font-semibold">{textOf(definition?.name) ?? id}</h2>
       {hints.readOnlyHint === true && <Badge>read-only</Badge>}
       {hints.readOnlyHint !== true && hints.destructiveHint === true && <Badge tone="bad">destructive</Badge>}

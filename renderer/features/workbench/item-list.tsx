@@ -1,25 +1,26 @@
 import { Eye, RefreshCw, TriangleAlert } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';
+import { bestMatches } from '../../../shared/best-matches.ts';
 import { formatCount, formatTokens } from '../../../shared/format.ts';
+import type { ItemSummary } from '../../../shared/pool/item-summary.ts';
 import { Badge } from '../../components/badge.tsx';
 import { IconButton } from '../../components/button.tsx';
 import { Input } from '../../components/inputs.tsx';
 import { indexAfterKey, VirtualList } from '../../components/virtual-list.tsx';
-import { filterRows, type Row } from './rows.ts';
 import type { Selection, WorkbenchTab } from './selection.ts';
 import { useShortcut } from './use-shortcut.ts';
 
 const HINTS = { 'read-only': 'Read-only. ', destructive: 'Destructive. ' };
 
-function Mark({ row: { kind, item, isDuplicate } }: { row: Row }): ReactNode {
+function Mark({ item }: { item: ItemSummary }): ReactNode {
   if (item.fault)
     return (
       <Badge tone="warn" title={item.fault}>
         invalid
       </Badge>
     );
-  if (isDuplicate) return <Badge tone="warn">duplicate</Badge>;
-  if (kind === 'resourceTemplates') return <Badge>template</Badge>;
+  if (item.isDuplicate) return <Badge tone="warn">duplicate</Badge>;
+  if (item.kind === 'resourceTemplates') return <Badge>template</Badge>;
   return (
     item.tokens !== undefined && (
       <span
@@ -34,14 +35,14 @@ function Mark({ row: { kind, item, isDuplicate } }: { row: Row }): ReactNode {
   );
 }
 
-function describeRow({ kind, item, isDuplicate }: Row): string {
-  const marks = [item.fault, isDuplicate && 'duplicate', item.hint, kind === 'resourceTemplates' && 'template'];
+function describeRow({ kind, fault, hint, isDuplicate }: ItemSummary): string {
+  const marks = [fault, isDuplicate && 'duplicate', hint, kind === 'resourceTemplates' && 'template'];
   return marks.filter(Boolean).join(', ');
 }
 
 interface ItemListProps {
   tab: WorkbenchTab;
-  rows: Row[];
+  rows: ItemSummary[];
   selection: Selection | undefined;
   onSelect: (selection: Selection) => void;
   /** Enter, to go on to the form. */
@@ -53,10 +54,19 @@ export function ItemList({ tab, rows, selection, onSelect, onOpen, onRefresh }: 
   const input = useRef<HTMLInputElement>(null);
   const [filter, setFilter] = useState('');
   /** Tells duplicates apart, so that the arrow keys get past them. */
-  const [lastPicked, setLastPicked] = useState<Row>();
-  const shown = useMemo(() => filterRows(rows, filter), [rows, filter]);
+  const [lastPicked, setLastPicked] = useState<ItemSummary>();
+  const shown = useMemo(
+    () =>
+      bestMatches(
+        rows,
+        filter,
+        ({ name }) => name,
+        ({ id, description }) => [id, description],
+      ),
+    [rows, filter],
+  );
   const selected = useMemo(() => {
-    const isSelected = ({ kind, item }: Row): boolean => item.id === selection?.id && kind === selection.kind;
+    const isSelected = ({ kind, id }: ItemSummary): boolean => id === selection?.id && kind === selection.kind;
     const picked = lastPicked && isSelected(lastPicked) ? shown.indexOf(lastPicked) : -1;
     return picked >= 0 ? picked : shown.findIndex(isSelected);
   }, [shown, selection, lastPicked]);
@@ -70,7 +80,7 @@ export function ItemList({ tab, rows, selection, onSelect, onOpen, onRefresh }: 
     const row = shown[index];
     if (!row) return;
     setLastPicked(row);
-    onSelect({ kind: row.kind, id: row.item.id });
+    onSelect(row);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -115,18 +125,18 @@ export function ItemList({ tab, rows, selection, onSelect, onOpen, onRefresh }: 
           selected={selected}
           onSelect={pick}
           onOpen={onOpen}
-          describe={(index) => describeRow(shown[index] as Row)}
+          describe={(index) => describeRow(shown[index] as ItemSummary)}
           className="@container my-1 px-2"
         >
           {(index) => {
-            const row = shown[index] as Row;
+            const row = shown[index] as ItemSummary;
             return (
               <>
-                <span title={row.item.id} className="flex-1 truncate font-mono text-sm">
-                  {row.item.name || row.item.id || '""'}
+                <span title={row.id} className="flex-1 truncate font-mono text-sm">
+                  {row.name || row.id || '""'}
                 </span>
                 <span aria-hidden className="flex">
-                  <Mark row={row} />
+                  <Mark item={row} />
                 </span>
               </>
             );

@@ -2,6 +2,7 @@ import { Inbox } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useMemo, useState } from 'react';
 import { plural } from '../../../shared/format.ts';
 import type { ListKind } from '../../../shared/mcp/types.ts';
+import type { ItemSummary } from '../../../shared/pool/item-summary.ts';
 import { Button } from '../../components/button.tsx';
 import { ResizablePane } from '../../components/resizable-pane.tsx';
 import { Empty, Loading, Notice } from '../../components/states.tsx';
@@ -10,19 +11,15 @@ import { invoke } from '../../ipc.ts';
 import { useListing } from '../server/queries.ts';
 import { ItemList } from './item-list.tsx';
 import { ItemPanes } from './item-panes.tsx';
-import { type Row, rowsOf } from './rows.ts';
 import { rememberedId, select, useSelection, type WorkbenchTab } from './selection.ts';
 
 /** A tab's rows, and what went wrong in listing them. Templates come first: there are few, and resources can be many. */
-function useRows(server: string, tab: WorkbenchTab): { rows: Row[]; isLoading: boolean; warnings: string[] } {
+function useRows(server: string, tab: WorkbenchTab): { rows: ItemSummary[]; isLoading: boolean; warnings: string[] } {
   const listing = useListing(server, tab);
   const templateListing = useListing(server, tab === 'resources' ? 'resourceTemplates' : tab);
   const templates = tab === 'resources' ? templateListing : undefined;
-  const [items, templateItems] = [listing.data, templates?.data];
-  const rows = useMemo(
-    () => rowsOf('resourceTemplates', templateItems).concat(rowsOf(tab, items)),
-    [tab, items, templateItems],
-  );
+  const [items, templateItems] = [listing.data?.items, templates?.data?.items];
+  const rows = useMemo(() => (templateItems ?? []).concat(items ?? []), [items, templateItems]);
   const warnings = (templates ? [listing, templates] : [listing]).flatMap(({ data, error }) => [
     error && `Could not be listed. ${error.message}`,
     data?.partial && `This list is partial. ${data.partial}`,
@@ -45,14 +42,11 @@ export function Workbench({ server, tab }: { server: string; tab: WorkbenchTab }
   useLayoutEffect(() => {
     if (selection || isLoading) return;
     const remembered = rememberedId(server, tab);
-    const row = rows.find(({ item }) => item.id === remembered) ?? rows[0];
-    if (row) select(server, tab, { kind: row.kind, id: row.item.id });
+    const row = rows.find(({ id }) => id === remembered) ?? rows[0];
+    if (row) select(server, tab, row);
   }, [server, tab, selection, isLoading, rows]);
 
-  const isDuplicate = useMemo(
-    () => rows.some((row) => row.isDuplicate && row.item.id === selection?.id),
-    [rows, selection],
-  );
+  const isDuplicate = useMemo(() => rows.some((row) => row.isDuplicate && row.id === selection?.id), [rows, selection]);
 
   function relist(): void {
     const kinds: ListKind[] = tab === 'resources' ? [tab, 'resourceTemplates'] : [tab];
