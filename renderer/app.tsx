@@ -70,9 +70,10 @@ export function App(): ReactNode {
             edge="right"
             initial="clamp(200px, 16vw, 240px)"
             min={200}
-            className="shrink-0!"
+            className="shrink-0! bg-sunken"
           >
             <Sidebar screen={screen} />
+            <Toasts />
           </ResizablePane>
         </nav>
         <main className="flex min-w-0 flex-1 flex-col">
@@ -83,7 +84,7 @@ export function App(): ReactNode {
             </Boundary>
           </div>
           {hasTraffic && trafficOpen && (
-            <ResizablePane name="traffic" edge="top" initial="26%" min={96}>
+            <ResizablePane name="traffic" edge="top" initial="26%" min={96} className="has-data-details:min-h-72!">
               <Boundary>
                 <TrafficDock server={screen.name} />
               </Boundary>
@@ -94,7 +95,6 @@ export function App(): ReactNode {
       <StatusBar hasTraffic={hasTraffic} />
       <Dialogs />
       <Questions />
-      <Toasts />
     </div>
   );
 }

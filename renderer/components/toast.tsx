@@ -33,26 +33,34 @@ export function attempt(work: unknown): void {
   Promise.resolve(work).catch((error: unknown) => toast(messageOf(error), { failed: true }));
 }
 
-/** Beside the sidebar, clear of its rows and of the main buttons at the lower right. */
+/** At the foot of the sidebar, where they cover neither the newest traffic nor a button. */
 export function Toasts(): ReactNode {
   const toasts = useToasts((state) => state.toasts);
   return (
     <div
       aria-live="polite"
-      className="pointer-events-auto fixed bottom-9 left-[clamp(212px,17vw,252px)] z-30 flex flex-col items-start gap-2"
+      className="pointer-events-auto z-30 flex max-h-[50%] shrink-0 flex-col-reverse gap-2 overflow-y-auto not-empty:p-2"
     >
-      {toasts.map((shown, index) => (
+      {toasts.toReversed().map((shown, index) => (
         <div
           key={index}
           role={shown.failed ? 'alert' : 'status'}
-          className="flex max-w-lg items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3 shadow-lg"
+          className={cx(
+            'shrink-0 rounded-lg border bg-raised px-2.5 py-2 text-sm shadow-sm',
+            shown.failed ? 'border-bad text-bad' : 'border-line-strong',
+          )}
         >
-          <span className={cx('wrap-anywhere line-clamp-6 whitespace-pre-line', shown.failed && 'text-bad')}>
-            {shown.message}
-          </span>
+          <IconButton
+            icon={X}
+            label="Dismiss"
+            className="float-right -mt-[3px] -mr-1.5 -mb-1"
+            onClick={() => dismiss(shown)}
+          />
+          <p className="wrap-anywhere whitespace-pre-line">{shown.message}</p>
           {shown.action && (
             <Button
               size="small"
+              className="mt-1.5"
               onClick={() => {
                 dismiss(shown);
                 attempt(shown.action?.run());
@@ -61,7 +69,6 @@ export function Toasts(): ReactNode {
               {shown.action.label}
             </Button>
           )}
-          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(shown)} />
         </div>
       ))}
     </div>

@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronLeft, ChevronRight, ChevronUp } from 'lucide-react';
-import { type ReactNode, useEffect, useId, useMemo, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useId, useMemo, useRef, useState } from 'react';
 import type { Question } from '../../../shared/ipc/forms.ts';
 import { parseJson } from '../../../shared/json/exact.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
@@ -36,15 +36,24 @@ export function QuestionPanel({ questions }: { questions: Question[] }): ReactNo
   const turn = (step: number): void => setShownId(questions.at((index + step) % questions.length)?.id);
 
   // The panel takes the focus and no control in it does, so a key that was meant for a form answers nothing.
-  useEffect(() => {
-    const before = document.activeElement;
-    return () => {
-      if (before instanceof HTMLElement && document.activeElement === document.body) before.focus();
-    };
-  }, []);
+  const [opener] = useState(document.activeElement as HTMLElement);
+  useEffect(
+    () => () => {
+      if (document.activeElement === document.body) opener.focus();
+    },
+    [opener],
+  );
   useEffect(() => {
     if (!panel.current?.contains(document.activeElement)) panel.current?.focus();
   }, [shown.id]);
+
+  /** Escape puts the question aside, and answers nothing. */
+  function onKeyDown({ key, defaultPrevented, nativeEvent }: KeyboardEvent): void {
+    if (key !== 'Escape' || defaultPrevented || nativeEvent.isComposing) return;
+    setFolded(true);
+    panel.current?.focus();
+    opener.focus();
+  }
 
   return (
     <div
@@ -52,6 +61,7 @@ export function QuestionPanel({ questions }: { questions: Question[] }): ReactNo
       role="dialog"
       tabIndex={-1}
       aria-labelledby={titleId}
+      onKeyDown={onKeyDown}
       className="fixed right-4 bottom-9 z-[5] flex max-h-[70vh] w-[440px] max-w-[90vw] flex-col rounded-xl border border-accent bg-surface shadow-2xl outline-none"
     >
       <div className="flex items-center gap-1 py-2 pr-2 pl-4">

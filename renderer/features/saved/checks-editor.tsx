@@ -1,25 +1,37 @@
 import { Plus, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useId, useMemo, useState } from 'react';
+import type { JsonObject } from '../../../shared/json/value.ts';
 import { type Check, PATH_CHECKS } from '../../../shared/saved/check.ts';
 import { Button, IconButton } from '../../components/button.tsx';
 import { Checkbox, Input, Select } from '../../components/inputs.tsx';
+import { describeValueAt, pathsIn } from './result-values.ts';
 
 type PathCheck = Extract<Check, { path: string }>;
 
 const HINTS = { equals: 'JSON, such as 20 or "open"', contains: 'Text', matches: 'A regular expression' };
 
+/** A row that was added and left empty would pass on any result, so it is no check. */
+export function filledIn(checks: Check[]): Check[] {
+  return checks.filter((check) => !('path' in check && check.path === '$' && check.expected === ''));
+}
+
 interface PathRowProps {
   check: PathCheck;
   number: number;
   isNew: boolean;
+  result?: JsonObject;
   onChange: (check?: PathCheck) => void;
 }
 
-function PathRow({ check, number, isNew, onChange }: PathRowProps): ReactNode {
+function PathRow({ check, number, isNew, result, onChange }: PathRowProps): ReactNode {
+  const list = useId();
+  const paths = useMemo(() => result && pathsIn(result), [result]);
+  const value = useMemo(() => result && describeValueAt(result, check.path), [result, check.path]);
   return (
-    <div role="group" aria-label={`Check ${number}`} className="flex items-center gap-2">
+    <div role="group" aria-label={`Check ${number}`} className="flex flex-wrap items-center gap-x-2 gap-y-1">
       <Input
         aria-label="Path"
+        list={paths && list}
         className="flex-1 font-mono text-sm"
         value={check.path}
         onChange={({ target }) => onChange({ ...check, path: target.value })}
@@ -43,17 +55,24 @@ function PathRow({ check, number, isNew, onChange }: PathRowProps): ReactNode {
         onChange={({ target }) => onChange({ ...check, expected: target.value })}
       />
       <IconButton icon={X} label="Remove check" onClick={() => onChange()} />
+      <datalist id={list}>
+        {paths?.map((path) => (
+          <option key={path} value={path} />
+        ))}
+      </datalist>
+      {value && <p className="w-full truncate text-muted text-sm">{value}</p>}
     </div>
   );
 }
 
-export function ChecksEditor({
-  checks,
-  onChange,
-}: {
+interface ChecksEditorProps {
   checks: Check[];
+  /** A result of the call, whose paths are offered and whose values are shown. */
+  result?: JsonObject;
   onChange: (checks: Check[]) => void;
-}): ReactNode {
+}
+
+export function ChecksEditor({ checks, result, onChange }: ChecksEditorProps): ReactNode {
   const [added, setAdded] = useState<Check>();
   function add(): void {
     const check: Check = { kind: 'contains', path: '$', expected: '' };
@@ -82,6 +101,7 @@ export function ChecksEditor({
           check={check}
           number={index + 1}
           isNew={check === added}
+          result={result}
           onChange={(changed) => onChange(checks.flatMap((other) => (other === check ? (changed ?? []) : other)))}
         />
       ))}
@@ -91,7 +111,7 @@ export function ChecksEditor({
           Add a check
         </Button>
         <span className="text-muted text-sm">
-          <code>$</code> is the result’s data or text. Copy a path from the result’s tree.
+          <code>$</code> is the result’s data or text, and <code>$.items[0].id</code> a value in it.
         </span>
       </div>
     </fieldset>

@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { Check } from '../../../shared/saved/check.ts';
 import { invoke, refresh } from '../../ipc.ts';
+import { filledIn } from './checks-editor.tsx';
 
 export const useEditedChecks = create<ReadonlyMap<string, Check[] | undefined>>(() => new Map());
 
@@ -12,7 +13,7 @@ export function editChecks(name: string, checks: Check[] | undefined): void {
 export async function saveChecks(name: string): Promise<void> {
   const checks = useEditedChecks.getState().get(name);
   if (!checks) return;
-  await invoke('saved.setChecks', { name, checks });
+  await invoke('saved.setChecks', { name, checks: filledIn(checks) });
   refresh('saved.list');
   editChecks(name, undefined);
 }

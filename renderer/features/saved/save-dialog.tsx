@@ -10,7 +10,8 @@ import { Notice } from '../../components/states.tsx';
 import { toast } from '../../components/toast.tsx';
 import { invoke, refresh } from '../../ipc.ts';
 import { show } from '../../navigation.ts';
-import { ChecksEditor } from './checks-editor.tsx';
+import { ChecksEditor, filledIn } from './checks-editor.tsx';
+import { useLastResult } from './result-values.ts';
 
 interface SaveDialogProps {
   request: CallRequest;
@@ -25,8 +26,9 @@ export function SaveDialog({ request, hasSchema, onClose }: SaveDialogProps): Re
     { kind: 'no-error' },
     ...(hasSchema ? [{ kind: 'matches-schema' } as const] : []),
   ]);
+  const result = useLastResult(request);
   const saving = useMutation({
-    mutationFn: () => invoke('saved.add', { name: name.trim(), request, checks }),
+    mutationFn: () => invoke('saved.add', { name: name.trim(), request, checks: filledIn(checks) }),
     onSuccess() {
       refresh('saved.list');
       toast('The call is saved', { action: { label: 'Show', run: () => show({ kind: 'saved' }) } });
@@ -57,7 +59,7 @@ export function SaveDialog({ request, hasSchema, onClose }: SaveDialogProps): Re
         >
           {(control) => <Input {...control} value={name} onChange={({ target }) => setName(target.value)} />}
         </Field>
-        <ChecksEditor checks={checks} onChange={setChecks} />
+        <ChecksEditor checks={checks} result={result} onChange={setChecks} />
       </form>
       {saving.error && <Notice tone="bad">{saving.error.message}</Notice>}
     </Dialog>

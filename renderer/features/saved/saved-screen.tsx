@@ -75,9 +75,11 @@ export function SavedScreen(): ReactNode {
             {passed} passed, {judged.length - passed} failed
           </Badge>
         )}
-        <span title={data?.path} className="truncate">
-          {names.length > 0 && data?.path.split(/[\\/]/).at(-1)}
-        </span>
+        {names.length > 0 && (
+          <span title={data?.path} className="truncate">
+            {data?.path.split(/[\\/]/).at(-1)} · in CI, run <code>patchbay test</code>
+          </span>
+        )}
       </ScreenHeader>
       {error && (
         <Notice tone="bad" className="m-4">

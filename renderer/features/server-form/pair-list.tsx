@@ -30,7 +30,7 @@ export function PairList({ label, noun, pairs, error, onChange }: PairListProps)
     <fieldset className="flex min-w-0 flex-col gap-1">
       <legend className="mb-1 font-medium">{label}</legend>
       {rows.map(([name, value], index) => (
-        <div key={index} className="grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)_auto] items-start gap-1.5">
+        <div key={index} className="grid grid-flow-col grid-cols-[minmax(0,2fr)_minmax(0,3fr)] items-start gap-1.5">
           <Input
             aria-label={`${noun} ${index + 1}`}
             placeholder={`Add a ${noun.toLowerCase()}`}
@@ -53,6 +53,7 @@ export function PairList({ label, noun, pairs, error, onChange }: PairListProps)
             label={`Delete row ${index + 1}`}
             onClick={() => put(index)}
             className={cx('mt-0.5', index === pairs.length && 'invisible')}
+            hidden={pairs.length === 0}
           />
         </div>
       ))}

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { type FormEvent, type ReactNode, useId, useState } from 'react';
+import { type FormEvent, type ReactNode, useId, useRef, useState } from 'react';
 import { create } from 'zustand';
 import { parsePaste } from '../../../shared/config/paste.ts';
 import { newSecrets } from '../../../shared/config/secrets.ts';
@@ -9,7 +9,9 @@ import { Notice } from '../../components/states.tsx';
 import { toast } from '../../components/toast.tsx';
 import { invoke } from '../../ipc.ts';
 import { showServer } from '../../navigation.ts';
+import { connect } from '../server/actions.ts';
 import { useWorkspace } from '../server/queries.ts';
+import { useSaveBeforeConnecting } from './connect-as-shown.ts';
 import { type Draft, readDraft, toDraft } from './draft.ts';
 import { RepairForm } from './repair-form.tsx';
 import { PlainSecretsNotice, StoreChoice, UsedSecrets } from './secret-controls.tsx';
@@ -34,6 +36,7 @@ const isSame = (a: Draft, b: Draft): boolean => JSON.stringify(a) === JSON.strin
 function EditForm({ entry, config, taken }: { entry: ServerEntry; config: ServerConfig; taken: string[] }): ReactNode {
   const { name } = entry;
   const formId = useId();
+  const form = useRef<HTMLFormElement>(null);
   const edit = useEdits(({ edits }) => edits.get(name));
   const saved = toDraft({ name, config });
   const { draft, base } = edit ?? { draft: saved, base: config };
@@ -46,7 +49,7 @@ function EditForm({ entry, config, taken }: { entry: ServerEntry; config: Server
     setAttempted(false);
   };
   const save = useMutation({
-    mutationFn: (next: NamedServer) => {
+    mutationFn: ({ next }: { next: NamedServer; connects: boolean }) => {
       // The form does not hold this, and its button works while there are unsaved edits.
       const { disabled } = config;
       return invoke('config.update', {
@@ -56,10 +59,11 @@ function EditForm({ entry, config, taken }: { entry: ServerEntry; config: Server
         storeSecrets,
       });
     },
-    onSuccess: (_result, next) => {
+    onSuccess: (_result, { next, connects }) => {
       reset();
       showServer(next.name);
       toast('Saved');
+      if (connects) connect(next.name);
     },
   });
   const change = (changed: Draft): void => {
@@ -93,12 +97,16 @@ function EditForm({ entry, config, taken }: { entry: ServerEntry; config: Server
 
   const { server, errors } = readDraft(draft, taken);
   const isStale = !save.isPending && !isSame(toDraft({ name, config: base }), saved);
+  const trySaving = (connects: boolean): void => {
+    setAttempted(true);
+    focusFirstError(form.current as HTMLFormElement);
+    if (edit && server && !errors.name && !isStale && !save.isPending) save.mutate({ next: server, connects });
+  };
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    setAttempted(true);
-    focusFirstError(event.currentTarget);
-    if (edit && server && !errors.name && !isStale && !save.isPending) save.mutate(server);
+    trySaving(false);
   };
+  useSaveBeforeConnecting(edit && (() => trySaving(true)));
   const problem = save.error?.message ?? (attempted && errors.form);
   const staleActions = (
     <>
@@ -139,7 +147,7 @@ function EditForm({ entry, config, taken }: { entry: ServerEntry; config: Server
     <SettingsFrame entry={entry} actions={actions} notices={notices}>
       <PlainSecretsNotice server={name} config={config} disabled={edit !== undefined} />
       {notes.length > 0 && <Notice tone="warn">{notes.join('\n')}</Notice>}
-      <form id={formId} onSubmit={submit} className="flex flex-col gap-3">
+      <form ref={form} id={formId} onSubmit={submit} className="flex flex-col gap-3">
         <ServerFields
           draft={draft}
           errors={attempted ? errors : { name: errors.name }}

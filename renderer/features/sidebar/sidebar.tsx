@@ -50,7 +50,7 @@ function Servers({ screen }: { screen?: Screen }): ReactNode {
 
 export function Sidebar({ screen }: { screen?: Screen }): ReactNode {
   return (
-    <div className="flex min-h-0 flex-1 flex-col bg-sunken">
+    <div className="flex min-h-0 flex-1 flex-col overflow-y-auto">
       <div className="flex flex-col gap-1.5 p-2">
         <WorkspaceMenu />
         <button

@@ -1,5 +1,5 @@
 /** The rows of the picker. A list's option may hold no controls, so theirs are for the mouse, and each has a key too. */
-import { Check, ChevronDown, ChevronRight } from 'lucide-react';
+import { Check, ChevronDown, ChevronRight, Minus } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { formatCount, formatTokens } from '../../../shared/format.ts';
 import type { ItemSummary } from '../../../shared/pool/item-summary.ts';
@@ -17,7 +17,14 @@ interface Ticking {
   onToggle: () => void;
 }
 
-function Tick({ what, isTicked, onToggle, isBarred }: Ticking & { what: string; isBarred?: boolean }): ReactNode {
+interface TickProps extends Ticking {
+  what: string;
+  isBarred?: boolean;
+  isPartial?: boolean;
+}
+
+function Tick({ what, isTicked, onToggle, isBarred, isPartial }: TickProps): ReactNode {
+  const Mark = isPartial ? Minus : Check;
   return (
     <Handle title={`Include ${what}`} className={cx('-mx-1 px-1', isBarred && 'opacity-40')} onClick={onToggle}>
       <span
@@ -26,7 +33,7 @@ function Tick({ what, isTicked, onToggle, isBarred }: Ticking & { what: string; 
           isTicked ? 'bg-accent text-on-accent' : 'border border-muted',
         )}
       >
-        {isTicked && <Check size={11} strokeWidth={3.5} />}
+        {isTicked && <Mark size={11} strokeWidth={3.5} />}
       </span>
     </Handle>
   );
@@ -57,7 +64,7 @@ export function ServerRow({
       <Handle className={cx('-ml-0.5 text-muted', items.length === 0 && 'invisible')} onClick={onFold}>
         <Chevron size={14} />
       </Handle>
-      <Tick what={server.name} {...ticking} />
+      <Tick what={server.name} isPartial={count < items.length} {...ticking} />
       <span className="flex-1 truncate font-semibold">{server.name}</span>
       <span className="sr-only">{stateOf(ticking.isTicked)}</span>
       {isIdle ? (

@@ -56,7 +56,7 @@ export function RowDetail({ row, restore, onEdit, onOpenInForm, onReplay, onClos
 
   const sides = row.kind === 'request' && <Segmented label="Side" options={SIDES} value={side} onChange={setSide} />;
   return (
-    <section aria-label="Traffic details" className="@container flex w-1/2 shrink-0 flex-col border-l">
+    <section data-details aria-label="Traffic details" className="@container flex w-1/2 shrink-0 flex-col border-l">
       <div className="flex h-8 shrink-0 items-center gap-1 border-b pr-2 pl-3">
         {sides}
         <h3 className={cx('min-w-0 flex-1 truncate font-mono text-sm', sides && '@max-lg:invisible pl-1')}>

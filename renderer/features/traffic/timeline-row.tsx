@@ -11,12 +11,18 @@ import { sourceName } from './recorded.ts';
 
 /** The bar's scale is logarithmic, and full at this latency. */
 const SLOWEST_MS = 10_000;
+const LONGEST_METHOD = 24;
 const MARKS = { in: { sign: '←', word: 'From' }, out: { sign: '→', word: 'To' } };
 
 /** Such as 09:14:02.118. */
 function clockTime(at: number): string {
   const time = new Date(at);
   return `${time.toTimeString().slice(0, 8)}.${String(time.getMilliseconds()).padStart(3, '0')}`;
+}
+
+/** What tells notifications apart is at their end, which a narrow column would cut. */
+function shortMethod(method: string): string {
+  return method.length > LONGEST_METHOD ? method.replace('notifications/', '…/') : method;
 }
 
 export function isOwnRequest({ kind, direction, source }: TrafficRow): boolean {
@@ -66,7 +72,7 @@ export function RowCells({ row, showServer, onOpenInForm }: RowCellsProps): Reac
       </Cell>
       {showServer && <Cell className="w-[10%] max-w-28 shrink-0">{row.server}</Cell>}
       <Cell className={cx('w-[26%] max-w-44 shrink-0 font-mono', row.failed && 'text-bad')}>
-        <span title={row.label}>{row.label.replace(/^ui\/notifications\//, 'ui/…/')}</span>
+        <span title={row.label}>{shortMethod(row.label)}</span>
       </Cell>
       <Cell className="flex min-w-0 flex-1 items-center gap-2">
         <span className="truncate font-mono text-muted">
@@ -80,7 +86,7 @@ export function RowCells({ row, showServer, onOpenInForm }: RowCellsProps): Reac
       </Cell>
       <Cell className="@max-2xl:hidden w-14 shrink-0 text-right text-muted">{formatBytes(row.bytes)}</Cell>
       <Cell className="w-14 shrink-0 text-right">{ms === undefined ? unanswered : formatMs(ms)}</Cell>
-      <div aria-hidden className="@max-2xl:hidden w-[10%] max-w-32 shrink-0">
+      <div aria-hidden className="@max-2xl:hidden @4xl:w-[10%] w-10 max-w-32 shrink-0">
         {ms !== undefined && (
           <div
             className={cx('h-1.5 min-w-1 max-w-full rounded-full', row.failed ? 'bg-bad' : 'bg-accent')}

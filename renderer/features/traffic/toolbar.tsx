@@ -1,4 +1,4 @@
-import { ArrowDownToLine, Download, Pause, SendHorizontal, Trash2 } from 'lucide-react';
+import { ChevronsDown, Download, Pause, SendHorizontal, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { plural } from '../../../shared/format.ts';
 import { toolsetIn } from '../../../shared/toolsets/reference.ts';
@@ -85,7 +85,13 @@ export function Toolbar({ shown, filter, page, following, onFollow, onCompose, o
           aria-pressed={paused}
           onClick={() => set({ until: paused ? undefined : page?.newest })}
         />
-        <IconButton icon={ArrowDownToLine} label="Follow" aria-pressed={following} onClick={onFollow} />
+        <IconButton
+          icon={ChevronsDown}
+          label="Follow"
+          title="Follow the newest row"
+          aria-pressed={following}
+          onClick={onFollow}
+        />
         <IconButton icon={SendHorizontal} label="Send a raw request" onClick={onCompose} />
         <IconButton
           icon={Download}

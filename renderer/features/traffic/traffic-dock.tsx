@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { toolsetIn } from '../../../shared/toolsets/reference.ts';
 import { callOf } from '../../../shared/traffic/recorded-call.ts';
 import type { RawRequest, TrafficRow } from '../../../shared/traffic/records.ts';
 import { onDemand } from '../../components/on-demand.tsx';
@@ -40,7 +41,11 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
       />
       <StoreNotices />
       <div className="flex min-h-0 flex-1">
-        {page?.total === 0 && <Empty title={isFiltered ? 'No traffic matches' : 'No traffic yet'} />}
+        {page?.total === 0 && (
+          <Empty title={isFiltered ? 'No traffic matches' : 'No traffic yet'}>
+            {!isFiltered && toolsetIn(server) !== undefined && 'Export this toolset, and its agents’ calls show here.'}
+          </Empty>
+        )}
         {page && page.total > 0 && (
           <Timeline
             page={page}
