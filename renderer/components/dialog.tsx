@@ -36,6 +36,11 @@ export function useRefocus(): () => void {
   };
 }
 
+/** This Escape is meant for an input method, or for a viewer's find bar. */
+function keepOpen(event: KeyboardEvent): void {
+  if (event.isComposing || (event.target as Element).closest('search')) event.preventDefault();
+}
+
 /** A modal dialog, open for as long as it is mounted. A click outside does not close it, so no input is lost. */
 export function Dialog({ title, onClose, size = 'medium', footer, flush, children }: DialogProps): ReactNode {
   const refocus = useRefocus();
@@ -46,6 +51,7 @@ export function Dialog({ title, onClose, size = 'medium', footer, flush, childre
         <Radix.Content
           aria-describedby={undefined}
           onCloseAutoFocus={refocus}
+          onEscapeKeyDown={keepOpen}
           onInteractOutside={(event) => event.preventDefault()}
           className={cx(
             'fixed inset-x-0 top-[8vh] z-10 mx-auto flex max-h-[84vh] max-w-[94vw] flex-col overflow-hidden rounded-xl border bg-surface shadow-2xl outline-none',

@@ -1,5 +1,5 @@
 import { DropdownMenu } from 'radix-ui';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { cx } from './class-names.ts';
 
 export interface MenuItem {
@@ -18,10 +18,14 @@ interface MenuProps {
 }
 
 export function Menu({ children, items, align = 'start' }: MenuProps): ReactNode {
+  const [trigger, setTrigger] = useState<HTMLElement | null>(null);
   return (
     <DropdownMenu.Root modal={false}>
-      <DropdownMenu.Trigger asChild>{children}</DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
+      <DropdownMenu.Trigger ref={setTrigger} asChild>
+        {children}
+      </DropdownMenu.Trigger>
+      {/* A screen reader finds the menu in the landmark of its button. */}
+      <DropdownMenu.Portal container={trigger?.closest('nav, main')}>
         <DropdownMenu.Content
           align={align}
           sideOffset={4}

@@ -54,7 +54,7 @@ export function Row({ name, description, icon, detail, current, skipsTab, onSele
       aria-description={description}
       aria-current={current}
       tabIndex={skipsTab && !current ? -1 : 0}
-      title={description && `${name}: ${description}`}
+      title={description ? `${name}: ${description}` : name}
       onClick={onSelect}
       onKeyDown={moveSelection}
       className={cx(

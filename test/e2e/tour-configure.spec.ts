@@ -79,7 +79,7 @@ test('servers that do not connect', async ({ sandbox, launch }) => {
     [CHINESE_NAME]: stdioServer('--fault', 'exit'),
     locked: { ...stdioServer(), env: { TOKEN: '${secret:token}', API_KEY: 'made-up-0123456789abcdef' } },
     wiki: { url: 'http://127.0.0.1:9/mcp', disabled: true },
-    mistyped: { command: ['node'] },
+    mistyped: { command: 5 },
   });
   const { page, button, see, tab, inspect, selectServer } = await tourOf(await launch());
   await see('Nothing is started');

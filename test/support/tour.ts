@@ -34,7 +34,9 @@ export async function tourOf(app: App) {
 
   async function violations(options: axe.RunOptions) {
     await page.evaluate(`window.axe || ${axe.source}`);
-    const results = (await page.evaluate(`axe.run(${JSON.stringify({ ...options, iframes: false })})`)) as axe.AxeResults;
+    const results = (await page.evaluate(
+      `axe.run(${JSON.stringify({ ...options, iframes: false })})`,
+    )) as axe.AxeResults;
     return results.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`));
   }
 

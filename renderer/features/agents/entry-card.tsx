@@ -1,14 +1,16 @@
 import { Trash2, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeWorking, type PlannedEntry, type SyncState, type Verdict } from '../../../shared/agents/exchange.ts';
-import { formatMs, plural } from '../../../shared/format.ts';
+import type { PlannedEntry, SyncState, Verdict } from '../../../shared/agents/exchange.ts';
+import { formatMs } from '../../../shared/format.ts';
 import { Badge, type Tone } from '../../components/badge.tsx';
 import { Button, IconButton } from '../../components/button.tsx';
 import { cx } from '../../components/class-names.ts';
 import { Checkbox } from '../../components/inputs.tsx';
-import { Spinner } from '../../components/states.tsx';
 import { attempt } from '../../components/toast.tsx';
 import { invoke } from '../../ipc.ts';
+import { showServer } from '../../navigation.ts';
+import { failureIn } from './use-verification.ts';
+import { Outcome, VerdictBadge } from './verdict.tsx';
 
 interface EntryCardProps {
   agent: string;
@@ -36,49 +38,10 @@ const CLASHES: Partial<Record<SyncState, string>> = {
   taken: 'The entry of this name there runs something else. Tick this one to replace it.',
 };
 
-function VerdictBadge({ verdict }: { verdict: Verdict | 'running' }): ReactNode {
-  if (verdict === 'running') {
-    return (
-      <Badge>
-        <Spinner size={10} /> Trying…
-      </Badge>
-    );
-  }
-  if (verdict.status === 'sign-in') return <Badge tone="warn">Needs a sign-in</Badge>;
-  if (verdict.status === 'fails') return <Badge tone="bad">Would fail</Badge>;
-  return <Badge tone="good">{`Works · ${plural(verdict.tools, 'tool')}`}</Badge>;
-}
-
-function Outcome({ verdict, agent }: { verdict: Verdict; agent: string }): ReactNode {
-  if (verdict.status === 'works')
-    return (
-      <p className="text-muted">
-        Started as {agent} would: {describeWorking(verdict, agent)}
-      </p>
-    );
-  if (verdict.status === 'sign-in')
-    return <p className="text-muted">The server answered. {agent} will ask you to sign in.</p>;
-  return (
-    <div role="alert" className="flex flex-col gap-1">
-      {verdict.findings.map(({ code, message, fix }) => (
-        <p key={code}>
-          {message} <span className="text-muted">{fix}</span>
-        </p>
-      ))}
-      <details open>
-        <summary className="w-fit text-muted text-sm">Evidence</summary>
-        <pre className="mt-1 whitespace-pre-wrap text-muted rounded-md bg-sunken p-2 font-mono text-sm">
-          {verdict.message}
-        </pre>
-      </details>
-    </div>
-  );
-}
-
 export function EntryCard(props: EntryCardProps): ReactNode {
   const { agent, entry, verdict, isRemoved } = props;
   const { kind, name, state, problem, update, notes, unshared } = entry;
-  const failure = typeof verdict === 'object' && verdict.status === 'fails' ? verdict : undefined;
+  const failure = failureIn(verdict);
   const neededMs = kind === 'server' ? failure?.neededMs : undefined;
   const [label, tone] = isRemoved ? (['To remove', 'bad'] as const) : STATES[state];
   const fix = (title: string, run: () => unknown): ReactNode => (
@@ -130,6 +93,11 @@ export function EntryCard(props: EntryCardProps): ReactNode {
           fix(`Allow ${formatMs(neededMs)} to start`, () =>
             invoke('agents.allowStartup', { server: name, ms: neededMs }),
           )}
+        {failure && kind === 'server' && (
+          <Button size="small" onClick={() => showServer(name, 'settings')}>
+            Edit the server
+          </Button>
+        )}
       </div>
     </div>
   );

@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { describeAssumptions, type ExportView, idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
 import { plural } from '../../../shared/format.ts';
 import { diffRows } from '../../../shared/line-diff.ts';
+import { COMMANDS } from '../../commands.ts';
 import { Button, IconButton } from '../../components/button.tsx';
 import { cx } from '../../components/class-names.ts';
 import { Select } from '../../components/inputs.tsx';
@@ -13,7 +14,7 @@ import { invoke } from '../../ipc.ts';
 import { openDialog, useNavigation } from '../../navigation.ts';
 import { EntryCard } from './entry-card.tsx';
 import { announceWrite, type Choices, refreshAgents, UNTOUCHED, useReview } from './queries.ts';
-import { useVerification } from './use-verification.ts';
+import { failureIn, useVerification } from './use-verification.ts';
 
 const toggled = (list: string[], item: string): string[] =>
   list.includes(item) ? list.filter((it) => it !== item) : [...list, item];
@@ -130,10 +131,7 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
   const isWanted = ({ kind, name }: PlannedEntry): boolean => kind === 'toolset' && name === toolset;
   const entries = [...view.entries.filter(isWanted), ...view.entries.filter((entry) => !isWanted(entry))];
   const chosen = view.entries.filter((entry) => entry.chosen);
-  const failing = chosen.find((entry) => {
-    const verdict = verdicts[idOf(entry)];
-    return entry.state !== 'synced' && typeof verdict === 'object' && verdict.status === 'fails';
-  });
+  const failing = chosen.find((entry) => entry.state !== 'synced' && failureIn(verdicts[idOf(entry)]));
   const change = (part: Partial<Choices>): void => setChoices({ ...choices, ...part });
   const onRemove = (key: string): void => change({ remove: toggled(choices.remove, key) });
   const write = async (): Promise<void> => {
@@ -142,13 +140,15 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
     change({ ticks: unticked(entries.filter((entry) => !entry.chosen)), remove: [], bridge: [] });
     announceWrite(`Written to ${view.name}. ${view.restart}`, id);
   };
+  const verify = (onlyChanges: boolean): Promise<boolean> =>
+    verification.run(() => invoke('agents.verify', { choices, onlyChanges }));
   const verifyAndWrite = async (): Promise<void> => {
-    if (await verification.run(choices, true)) await write();
+    if (await verify(true)) await write();
   };
 
   return (
     <div className="@container min-w-0 flex-1">
-      <div className="grid h-full @3xl:grid-cols-[minmax(340px,2fr)_3fr] @3xl:grid-rows-1 grid-cols-1 grid-rows-2">
+      <div className="grid h-full @3xl:grid-cols-[minmax(340px,2fr)_3fr] @3xl:grid-rows-1 grid-cols-1 grid-rows-[minmax(0,3fr)_minmax(0,2fr)]">
         <div className="flex min-h-0 min-w-0 flex-col gap-2 overflow-y-auto @3xl:border-r border-b @3xl:border-b-0 p-3">
           {heading}
           <div className="flex items-center justify-between gap-2">
@@ -167,7 +167,11 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
           {view.objection && <Notice tone="warn">{view.objection}</Notice>}
           {view.entries.length === 0 && (
             <div>
-              <Empty icon={Server} title="No servers to export">
+              <Empty
+                icon={Server}
+                title="No servers to export"
+                action={<Button onClick={COMMANDS['add-server'].run}>Add server…</Button>}
+              >
                 Add one, or import those that you already use.
               </Empty>
             </div>
@@ -187,7 +191,7 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
             />
           ))}
           <Others view={view} choices={choices} onRemove={onRemove} />
-          <p className="mt-auto pt-2 text-muted text-sm">{describeAssumptions(view.assumed)}</p>
+          {entries.length > 0 && <p className="mt-auto pt-2 text-muted text-sm">{describeAssumptions(view.assumed)}</p>}
         </div>
         <div className="flex min-h-0 min-w-0 flex-col gap-2 p-3">
           <Changes view={view} />
@@ -208,7 +212,7 @@ export function ExportReview({ destination, heading }: ExportReviewProps): React
             </Button>
             <Button
               disabled={chosen.length === 0}
-              onClick={() => attempt(isRunning ? verification.cancel() : verification.run(choices, false))}
+              onClick={() => attempt(isRunning ? verification.cancel() : verify(false))}
             >
               {isRunning ? 'Cancel' : 'Verify'}
             </Button>

@@ -14,7 +14,9 @@ export function LinkQuestion({ url, onAnswer }: { url: string; onAnswer: (open: 
   return (
     <Notice tone="accent" className="mb-1.5">
       The app asks to open <strong>{new URL(url).host}</strong>
-      <code className="block max-h-16 overflow-auto">{url}</code>
+      <code tabIndex={0} className="block max-h-14 overflow-auto">
+        {url}
+      </code>
       <div className="my-1 flex flex-wrap justify-end gap-2 text-ink">
         <Button size="small" onClick={() => onAnswer(false)}>
           Don’t open

@@ -54,7 +54,7 @@ export function SignedIn({ server }: { server: string }): ReactNode {
     <Section title="Sign-in">
       <Facts
         rows={[
-          ['Signed in at', status.issuer],
+          ['Signed in to', status.issuer],
           ['Scope', status.scope],
           ['Tokens', `In ${STORE_NAMES[status.store]}`],
         ]}

@@ -79,17 +79,21 @@ export function SavedDetail({ entry }: { entry: SavedEntry }): ReactNode {
   const isBusy = useTestRun(({ queue }) => queue.length > 0);
   const isValid = !('problem' in entry);
   return (
-    <section aria-label="Saved call" className="min-w-0 flex-1 overflow-auto p-4">
+    <section aria-label="Saved call" className="min-w-0 flex-1 overflow-auto px-4 pt-2.5 pb-4">
       <div className="flex max-w-3xl flex-col gap-4">
         <div className="flex items-center gap-2">
-          <h2 className="min-w-0 flex-1 truncate font-semibold text-lg">{name}</h2>
-          <Button disabled={isBusy || !isValid} onClick={() => attempt(runCalls([name]))}>
+          <h2 className="min-w-0 flex-1 truncate font-semibold">{name}</h2>
+          <Button size="small" disabled={isBusy || !isValid} onClick={() => attempt(runCalls([name]))}>
             Run
           </Button>
-          <Button disabled={!isValid} onClick={() => attempt(invoke('saved.request', { name }).then(openInWorkbench))}>
+          <Button
+            size="small"
+            disabled={!isValid}
+            onClick={() => attempt(invoke('saved.request', { name }).then(openInWorkbench))}
+          >
             Open in form
           </Button>
-          <Button variant="danger" onClick={() => attempt(remove(name))}>
+          <Button size="small" variant="danger" onClick={() => attempt(remove(name))}>
             Remove
           </Button>
         </div>

@@ -10,7 +10,8 @@ import { onDemand } from '../../components/on-demand.tsx';
 import { ScreenHeader } from '../../components/screen-header.tsx';
 import { Empty, Loading, Notice } from '../../components/states.tsx';
 import { openDialog, type ServerTab, useNavigation } from '../../navigation.ts';
-import { connect, disconnect } from './actions.ts';
+import { connectAsShown } from '../server-form/connect-as-shown.ts';
+import { disconnect } from './actions.ts';
 import { type Server, useListing, useToolsChanged } from './queries.ts';
 import { statusOf } from './status.tsx';
 
@@ -59,11 +60,11 @@ function summaryOf({ config, state }: Server): string | undefined {
 function Actions({ server: { name, config, state } }: { server: Server }): ReactNode {
   return (
     <>
-      {state.status === 'connected' && <Button onClick={() => connect(name)}>Restart</Button>}
+      {state.status === 'connected' && <Button onClick={() => connectAsShown(name)}>Restart</Button>}
       {state.status === 'connected' || state.status === 'connecting' ? (
         <Button onClick={() => disconnect(name)}>Disconnect</Button>
       ) : (
-        <Button variant="primary" disabled={!config || config.disabled} onClick={() => connect(name)}>
+        <Button variant="primary" disabled={!config || config.disabled} onClick={() => connectAsShown(name)}>
           Connect
         </Button>
       )}
@@ -106,7 +107,7 @@ function Banner({ server: { name, state }, tab }: { server: Server; tab: ServerT
   const wasListed = useListing(name, 'tools').data !== undefined;
   if (state.status === 'connected' && state.outdated) {
     const restart = (
-      <Button size="small" onClick={() => connect(name)}>
+      <Button size="small" onClick={() => connectAsShown(name)}>
         Apply and restart
       </Button>
     );
@@ -116,7 +117,8 @@ function Banner({ server: { name, state }, tab }: { server: Server; tab: ServerT
       </Notice>
     );
   }
-  if (state.status !== 'failed' || !wasListed || tab === 'overview') return null;
+  const showsDiagnosis = tab === 'overview' || (!wasListed && tab !== 'settings');
+  if (state.status !== 'failed' || showsDiagnosis) return null;
   const why = (
     <Button size="small" onClick={() => useNavigation.setState({ tab: 'overview' })}>
       Show the cause

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Maximize2, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { isCallMethod } from '../../../shared/traffic/recorded-call.ts';
 import type { RawRequest, TrafficRow } from '../../../shared/traffic/records.ts';
 import { Button, IconButton } from '../../components/button.tsx';
@@ -54,9 +54,19 @@ export function RowDetail({ row, restore, onEdit, onOpenInForm, onReplay, onClos
     if (failure) toast(failure.message, { failed: true });
   }
 
+  /** A dialog, or the viewer's find bar, takes its own Escape. */
+  function onKeyDown({ key, defaultPrevented }: KeyboardEvent): void {
+    if (key === 'Escape' && !defaultPrevented) onClose();
+  }
+
   const sides = row.kind === 'request' && <Segmented label="Side" options={SIDES} value={side} onChange={setSide} />;
   return (
-    <section data-details aria-label="Traffic details" className="@container flex w-1/2 shrink-0 flex-col border-l">
+    <section
+      data-details
+      onKeyDown={onKeyDown}
+      aria-label="Traffic details"
+      className="@container flex w-1/2 shrink-0 flex-col border-l"
+    >
       <div className="flex h-8 shrink-0 items-center gap-1 border-b pr-2 pl-3">
         {sides}
         <h3 className={cx('min-w-0 flex-1 truncate font-mono text-sm', sides && '@max-lg:invisible pl-1')}>

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { toolsetIn } from '../../../shared/toolsets/reference.ts';
 import { callOf } from '../../../shared/traffic/recorded-call.ts';
 import type { RawRequest, TrafficRow } from '../../../shared/traffic/records.ts';
@@ -18,6 +18,7 @@ const RawRequestDialog = onDemand(async () => (await import('./raw-request-dialo
 const FIRST_RAW_REQUEST = '{\n  "method": "tools/list",\n  "params": {}\n}';
 
 export function TrafficDock({ server }: { server: string }): ReactNode {
+  const dock = useRef<HTMLElement>(null);
   const view = useDockView();
   const filter = filterOf(view, server);
   const [selected, select] = useState<TrafficRow>();
@@ -28,8 +29,13 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
   const open = selected && (filter.server ?? selected.server) === selected.server ? selected : undefined;
   const openRow = ({ id }: TrafficRow): void => restore(id, (request) => openInForm(callOf(request)));
 
+  function closeDetails(): void {
+    select(undefined);
+    dock.current?.querySelector<HTMLElement>('[aria-label=Timeline]')?.focus();
+  }
+
   return (
-    <section aria-label="Traffic" className="flex min-h-0 flex-1 flex-col">
+    <section ref={dock} aria-label="Traffic" className="flex min-h-0 flex-1 flex-col">
       <Toolbar
         shown={server}
         filter={filter}
@@ -65,7 +71,7 @@ export function TrafficDock({ server }: { server: string }): ReactNode {
             onEdit={setDraft}
             onOpenInForm={openRow}
             onReplay={follow}
-            onClose={() => select(undefined)}
+            onClose={closeDetails}
           />
         )}
       </div>
