@@ -38,7 +38,7 @@ export function useRefocus(): () => void {
 
 /** This Escape is meant for an input method, or for a viewer's find bar. */
 function keepOpen(event: KeyboardEvent): void {
-  if (event.isComposing || (event.target as Element).closest('search')) event.preventDefault();
+  if (event.isComposing || (event.target as Element).matches('[role=search] input')) event.preventDefault();
 }
 
 /** A modal dialog, open for as long as it is mounted. A click outside does not close it, so no input is lost. */
