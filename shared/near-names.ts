@@ -16,7 +16,8 @@ function editDistance(a: string, b: string): number {
   return rows[a.length]![b.length]!;
 }
 
-function nearNames(given: string, names: readonly string[]): string[] {
+/** Those of `names` that `given` may be a slip for, likeliest first. */
+export function nearNames(given: string, names: readonly string[]): string[] {
   const wanted = given.toLowerCase();
   const tolerance = Math.min(3, Math.ceil(wanted.length / 3));
   const distanceTo = (name: string): number =>

@@ -132,6 +132,8 @@ export interface Agent {
   launch: Launch;
   /** What the user must do after a write. */
   restart: string;
+  /** What else it takes for it to read a project's file. */
+  projectAdvice?: string;
   /** What the above takes for granted, because the agent's code and documentation do not say. */
   assumed?: string[];
 }

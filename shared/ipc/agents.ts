@@ -43,6 +43,8 @@ export const agents = {
 
   /** The named servers as a plain mcp.json. */
   plain: call(plain).returns<{ text: string; entries: PlannedEntry[] }>(),
+  /** As `verify`. A file for sharing is tried as one that is not, so with the user's own secrets. */
+  verifyPlain: call(z.object({ servers: names })).returns<boolean>(),
   /** Asks where, and adds to a file that exists. Gives nothing if the user cancels. */
   savePlain: call(plain).returns<{ path: string; undo?: string } | undefined>(),
 

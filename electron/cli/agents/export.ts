@@ -11,7 +11,7 @@ import { diffRows } from '../../../shared/line-diff.ts';
 import { excerptOf } from '../../core/agents/excerpt.ts';
 import { editedText, keepAsSecrets, standalone, writeExport } from '../../core/agents/export.ts';
 import { itemsOf, type PlanOptions, planEntries } from '../../core/agents/plan.ts';
-import { blankTarget, openTarget, type Target } from '../../core/agents/target.ts';
+import { blankTarget, openTarget, restartAdvice, type Target } from '../../core/agents/target.ts';
 import { Workspace } from '../../core/config/workspace.ts';
 import { configPath } from '../../core/paths.ts';
 import { EXIT_FAILED, interruptible } from '../exit.ts';
@@ -155,7 +155,7 @@ export async function runExport(agent: string, servers: string[], options: Expor
   else
     note(
       write
-        ? `Wrote ${path}. "patchbay undo" takes this back.\n${target.agent.restart}`
+        ? `Wrote ${path}. "patchbay undo" takes this back.\n${restartAdvice(target)}`
         : `${path} is already in sync.`,
     );
 }

@@ -11,7 +11,7 @@ import { type ExportEdit, editedText } from './export.ts';
 import { filesOf } from './locate.ts';
 import { itemsOf, planEntries } from './plan.ts';
 import { serverIn } from './sync.ts';
-import { type Destination, openTarget, type Target } from './target.ts';
+import { type Destination, openTarget, restartAdvice, type Target } from './target.ts';
 import { revisionOf } from './writes.ts';
 
 export interface Choices extends Destination {
@@ -76,7 +76,7 @@ export async function reviewExport(workspace: Workspace, choices: Choices): Prom
     revision: file.revision + revisionOf(stringifyJson(edit)),
     changes: remove.length + edit.entries.filter(({ state }) => state !== 'synced').length,
     objection: file.objection,
-    restart: agent.restart,
+    restart: restartAdvice(target),
     assumed: agent.assumed,
   };
   return { target, edit, view };

@@ -54,6 +54,11 @@ export async function openTarget({ agent: id, project, file }: Destination): Pro
   return { agent, file: await AgentFile.open(agent, path), project: project ?? projectOf(agent, path) };
 }
 
+/** What it takes for the agent to read what was written. */
+export function restartAdvice({ agent: { restart, projectAdvice }, project }: Target): string {
+  return project && projectAdvice ? `${restart} ${projectAdvice}` : restart;
+}
+
 /** A file that does not exist, for text that is printed or copied. */
 export async function blankTarget({ agent: id, project }: Destination): Promise<Target> {
   const known = agentNamed(id);

@@ -1,7 +1,8 @@
 /** Remembers each server's tool definitions, to show what changed between connections. */
 
 import type { ToolChanges } from '../../../shared/compat/report.ts';
-import { stringifyJson } from '../../../shared/json/exact.ts';
+import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
+import type { Tool } from '../../../shared/mcp/types.ts';
 import { sha256 } from '../hash.ts';
 import type { Pool } from '../pool/pool.ts';
 import { StateFile } from '../state-file.ts';
@@ -44,6 +45,11 @@ export async function trackTools(pool: Pool, server: string): Promise<ToolChange
   const changed = { current, before: seen.before ?? seen.current, changedAt: Date.now() };
   file.update(() => changed);
   return compare(changed);
+}
+
+/** As of the last connection that was tracked; none if there has been none. */
+export function lastSeenTools(pool: Pool, server: string): Tool[] {
+  return (fileOf(pool, server).read().current ?? []).map(([, json]) => parseJson(json) as Tool);
 }
 
 export function acceptTools(pool: Pool, server: string): void {

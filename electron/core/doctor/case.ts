@@ -18,6 +18,8 @@ export interface Case<Config extends ServerConfig = ServerConfig> {
 /** A finding's stage is the evidence's. */
 export type Verdict = Omit<Finding, 'stage'>;
 
+export type Fix = Pick<Verdict, 'fix' | 'repairs'>;
+
 /** Recognises one cause, or passes. */
 export type Rule<Config extends ServerConfig = ServerConfig> = (
   seen: Case<Config>,

@@ -5,10 +5,11 @@ import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import which from 'which';
 import { isHttpUrl } from '../../../shared/config/entry.ts';
 import type { StdioServerConfig } from '../../../shared/config/server-config.ts';
+import { nearNames } from '../../../shared/near-names.ts';
 import { installFolders } from '../client/launch.ts';
 import { loginShellEnv } from '../client/login-shell.ts';
 import { shebangOf } from '../shebang.ts';
-import type { Rule, Verdict } from './case.ts';
+import type { Fix, Rule, Verdict } from './case.ts';
 import { bareVariableFix, SHELL_RULES } from './shell-habits.ts';
 
 const INSTALLED_WITH = new Map([
@@ -82,7 +83,7 @@ const urlAsCommand: Rule<StdioServerConfig> = ({ config, evidence }) => {
 };
 
 /** The way to run a script that the system cannot start by itself. */
-function throughInterpreter(config: StdioServerConfig, otherwise: string): Pick<Verdict, 'fix' | 'repairs'> {
+function throughInterpreter(config: StdioServerConfig, otherwise: string): Fix {
   const command = INTERPRETERS.find(([script]) => script.test(config.command))?.[1];
   const args = [config.command, ...config.args];
   return {
@@ -119,6 +120,17 @@ const noShebang: Rule<StdioServerConfig> = async ({ config, evidence: { launch, 
   };
 };
 
+/** For `nodee`, or for `python` where there is only `python3`. */
+async function slipFix(config: StdioServerConfig, otherwise: string): Promise<Fix | undefined> {
+  const isSlipFor = (name: string): boolean => name[0] === config.command[0]?.toLowerCase() && name !== config.command;
+  const command = nearNames(config.command, [...INSTALLED_WITH.keys()]).find(isSlipFor);
+  if (!command || (await findInstalled(command)).length === 0) return undefined;
+  return {
+    fix: `${otherwise} Or did you mean ${command}?`,
+    repairs: [{ kind: 'edit', label: `Use ${command}`, config: { ...config, command } }],
+  };
+}
+
 const notFound: Rule<StdioServerConfig> = async ({ config, resolved, evidence, reason }) => {
   if (evidence.systemCode !== 'ENOENT') return undefined;
   const code = 'command-not-found';
@@ -134,11 +146,11 @@ const notFound: Rule<StdioServerConfig> = async ({ config, resolved, evidence, r
     const message = `${config.command} is a file in the working folder, not a command on the PATH.`;
     return { code, message, ...throughInterpreter(config, `Run chmod +x on it and write ./${basename(nearby)}`) };
   }
+  const fix = `Install ${INSTALLED_WITH.get(resolved.command) ?? 'it'}, or give its full path in "command".`;
   return {
     code,
     message: `The command "${config.command}" was not found on the PATH or in the usual install folders.`,
-    fix: `Install ${INSTALLED_WITH.get(resolved.command) ?? 'it'}, or give its full path in "command".`,
-    ...bareVariableFix(config, resolved.command),
+    ...(bareVariableFix(config, resolved.command) ?? (await slipFix(config, fix)) ?? { fix }),
   };
 };
 

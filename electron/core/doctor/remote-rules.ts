@@ -8,7 +8,7 @@ import { lacksScope, networkFault, SIGN_IN_AGAIN } from '../client/http-failure.
 import { MCPClient } from '../client/mcp-client.ts';
 import { LOOPBACK } from '../client/network.ts';
 import { hasOwnCredentials } from '../client/oauth/sign-in-store.ts';
-import type { Case, Rule, Verdict } from './case.ts';
+import type { Case, Fix, Rule } from './case.ts';
 
 const TRIAL_TIMEOUT_MS = 2000;
 const USUAL_PATHS = ['/mcp', '/sse', '/'];
@@ -24,7 +24,7 @@ async function answers(config: RemoteServerConfig): Promise<boolean> {
 }
 
 /** Tries the usual paths on the same origin. A URL with references is left alone: a repair would spell them out. */
-async function pathFix({ config, resolved, fix }: RemoteCase): Promise<Pick<Verdict, 'fix' | 'repairs'>> {
+async function pathFix({ config, resolved, fix }: RemoteCase): Promise<Fix> {
   const { origin, pathname, search } = new URL(resolved.url);
   const paths = new Set([`${pathname.replace(/\/$/, '')}/mcp`, ...USUAL_PATHS]);
   paths.delete(pathname);

@@ -35,6 +35,21 @@ function planServers(
   );
 }
 
+/** Ends the verification before it, and can itself be cancelled while it plans. Gives whether no entry failed. */
+async function verifyPlanned(plan: () => Promise<{ target: Target; entries: PlannedEntry[] }>): Promise<boolean> {
+  verification?.abort();
+  verification = new AbortController();
+  const { signal } = verification;
+  const { workspace } = currentSession();
+  const { target, entries } = await plan();
+  for (const entry of entries) send('agents.verdict', { id: idOf(entry), verdict: 'running' });
+  const { verifyEntries } = await import('../../core/agents/verify.ts');
+  const verdicts = await verifyEntries(workspace, target, entries, signal, (entry, verdict) =>
+    send('agents.verdict', { id: idOf(entry), verdict }),
+  );
+  return [...verdicts.values()].every(({ status }) => status !== 'fails');
+}
+
 /** The system's dialog asks about the file, not about the servers in it, and nothing here shows what would be lost. */
 function refuseClashes(file: string, entries: PlannedEntry[]): void {
   const names = entries.filter(({ state }) => state === 'taken' || state === 'changed').map(({ key }) => `"${key}"`);
@@ -64,20 +79,11 @@ export const handlers: Handlers<'agents'> = {
 
   review: async (choices) => (await reviewExport(currentSession().workspace, choices)).view,
 
-  async verify({ choices, onlyChanges }) {
-    verification?.abort();
-    verification = new AbortController();
-    const { signal } = verification;
-    const { workspace } = currentSession();
-    const { target, edit } = await reviewExport(workspace, choices);
-    const entries = edit.entries.filter(({ state }) => !onlyChanges || state !== 'synced');
-    for (const entry of entries) send('agents.verdict', { id: idOf(entry), verdict: 'running' });
-    const { verifyEntries } = await import('../../core/agents/verify.ts');
-    const verdicts = await verifyEntries(workspace, target, entries, signal, (entry, verdict) =>
-      send('agents.verdict', { id: idOf(entry), verdict }),
-    );
-    return [...verdicts.values()].every(({ status }) => status !== 'fails');
-  },
+  verify: ({ choices, onlyChanges }) =>
+    verifyPlanned(async () => {
+      const { target, edit } = await reviewExport(currentSession().workspace, choices);
+      return { target, entries: edit.entries.filter(({ state }) => !onlyChanges || state !== 'synced') };
+    }),
 
   cancelVerify: () => verification?.abort(),
 
@@ -110,6 +116,13 @@ export const handlers: Handlers<'agents'> = {
     const entries = await planServers(target, request);
     return { text: (await standalone(target, entries)).text ?? '', entries };
   },
+
+  verifyPlain: ({ servers }) =>
+    verifyPlanned(async () => {
+      const target = await blankTarget({ agent: 'json' });
+      const entries = await planServers(target, { servers, secretsAsVariables: false });
+      return { target, entries: entries.filter(({ problem }) => !problem) };
+    }),
 
   async savePlain(request) {
     const file = await chooseTarget();

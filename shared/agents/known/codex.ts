@@ -23,6 +23,7 @@ export const codex: Agent = {
     inProject: true,
     startupLimitMs: 10_000,
   },
-  restart: 'Start Codex again. It reads a project file only in a project that you trust.',
+  restart: 'Start Codex again.',
+  projectAdvice: 'It reads a project file only in a project that you trust.',
   assumed: ['it waits 10 s for a server, as older releases do'],
 };

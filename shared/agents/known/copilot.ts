@@ -17,6 +17,7 @@ export const copilot: Agent = {
   timeouts: { idleTimeoutMs: { key: 'timeout', unit: 'ms' } },
   variables: { spelling: '${NAME}', fields: ['env', 'headers'], unset: 'text', defaults: true, bare: true },
   launch: { path: 'shell', inherits: ['PATH'], inProject: true },
-  restart: 'Start Copilot CLI again. It reads a project file only in a folder that you trust.',
+  restart: 'Start Copilot CLI again.',
+  projectAdvice: 'It reads a project file only in a folder that you trust.',
   assumed: ['a server inherits only PATH, as its documentation says'],
 };

@@ -55,8 +55,9 @@ describe.skipIf(process.platform === 'win32')('a local server', () => {
     [{ command: 'node', args: ['server.mjs'], cwd: '%HOME%' }, 'cwd-missing', 'Write ${HOME}'],
     [{ command: 'node', args: ['$HOME/server.mjs'] }, 'exit-at-start', 'Write ${HOME}'],
     [{ command: 'node', args: ['--no-warnings server.mjs'], cwd: '~' }, 'exit-at-start', 'separate items'],
+    [{ command: 'nodee', args: ['~/server.mjs'] }, 'command-not-found', 'did you mean node?'],
     [{ command: 'server.mjs', cwd: '~' }, 'command-not-found', 'make node the command'],
-  ])('written as for a shell: %j', async (entry, code, fix) => {
+  ])('a slip that one click repairs: %j', async (entry, code, fix) => {
     inHome();
     executable('tools/server');
     const { finding, expectRepairWorks } = await expectFindings(entry, code);

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { acceptTools, lastSeenTools, trackTools } from '../../electron/core/compat/tool-changes.ts';
+import { Workspace } from '../../electron/core/config/workspace.ts';
+import { Pool } from '../../electron/core/pool/pool.ts';
+import { sandbox } from '../support/setup.ts';
+import { listedServer, tool } from '../support/toolsets.ts';
+
+test("a server's tools are remembered between connections, and a change is shown until it is accepted", async () => {
+  sandbox.writeServers({ t: listedServer(sandbox, 't', [tool('old')]) });
+  const pool = new Pool(await Workspace.open(sandbox.config));
+  try {
+    expect(lastSeenTools(pool, 't')).toEqual([]);
+    expect(await trackTools(pool, 't')).toBeUndefined();
+    await pool.disconnect('t');
+    expect(lastSeenTools(pool, 't')).toEqual([tool('old')]);
+    listedServer(sandbox, 't', [tool('new')]);
+    expect((await trackTools(pool, 't'))?.tools.map(({ name }) => name)).toEqual(['old', 'new']);
+    acceptTools(pool, 't');
+    expect(await trackTools(pool, 't')).toBeUndefined();
+  } finally {
+    await pool.close();
+  }
+});
