@@ -1,5 +1,7 @@
 import { homedir } from 'node:os';
 import type { Argument, Command, Option } from 'commander';
+import { AGENTS } from '../../shared/agents/agents.ts';
+import { TARGETS } from '../../shared/compat/targets.ts';
 import { Workspace } from '../core/config/workspace.ts';
 import { configPath } from '../core/paths.ts';
 
@@ -19,8 +21,9 @@ function optionsOf(command: Command): Option[] {
 
 function locate(program: Command, words: string[]): Position {
   const position: Position = { command: program, operands: 0 };
-  // Bash splits `--config=FILE` into three words.
-  for (const word of words.filter((word) => word !== '=')) {
+  // Bash splits `--config=FILE` into three words, and the other shells leave it as one.
+  for (const word of words.flatMap((typed) => /^(--[\w-]+)=(.*)/s.exec(typed)?.slice(1) ?? typed)) {
+    if (word === '=') continue;
     const { command, pending } = position;
     position.pending = undefined;
     if (pending) {
@@ -41,6 +44,8 @@ async function valuesOf(slot: Argument | Option, config?: string): Promise<strin
   const { snapshot } = await Workspace.open(configPath(config));
   if (/^servers?$/.test(slot.name())) return snapshot.servers.map(({ name }) => name);
   if (slot.name() === 'toolset') return Object.keys(snapshot.toolsets);
+  if (/^(?:agent|source)$/.test(slot.name())) return AGENTS.map(({ id }) => id);
+  if (slot.name() === 'for') return TARGETS;
   return slot.argChoices ?? [];
 }
 

@@ -24,7 +24,8 @@ _patchbay() {
 compdef _patchbay patchbay`,
   fish: `function __patchbay_complete
   set -l current (commandline -ct)
-  patchbay __complete -- (commandline -opc)[2..] "$current" 2>/dev/null | string match -v ''
+  set -l start (string unescape -- "$current" | string escape --style=regex)
+  patchbay __complete -- (commandline -opc)[2..] "$current" 2>/dev/null | string match -er -- "^$start"
   or __fish_complete_path "$current"
 end
 complete -c patchbay -f -a '(__patchbay_complete)'`,
