@@ -28,9 +28,10 @@ function respelled(agent: Agent, written: JsonObject): JsonObject {
   const token = agent.keys?.token && written[agent.keys.token];
   if (typeof token === 'string' && token !== 'oauth')
     entry.headers = { ...(entry.headers as JsonObject), Authorization: `Bearer ${token}` };
-  for (const [field, { key, unit }] of Object.entries(agent.timeouts ?? {})) {
+  for (const [field, { key, unit, min = 0 }] of Object.entries(agent.timeouts ?? {})) {
     const amount = Number(scalarText(written[key]));
-    if (amount > 0) entry[field] = Math.ceil(unit === 's' ? amount * 1000 : amount);
+    // The agent ignores one below its range, such as seconds that were copied to where it takes milliseconds.
+    if (amount > 0 && amount >= min) entry[field] = Math.ceil(unit === 's' ? amount * 1000 : amount);
   }
   const { http, sse } = agent.transports;
   const url = locateField(entry, 'url');

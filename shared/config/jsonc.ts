@@ -5,6 +5,7 @@ import { parseVerbatim } from '../json/exact.ts';
 import { type Child, childrenOf, skipSpace, skipString } from '../json/scan.ts';
 import type { JsonPath } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
+import { repeated } from '../repeated.ts';
 
 /** A member of an object or an element of an array. `from` is where its key, or else its value, starts. */
 export interface Member extends Child {
@@ -128,4 +129,13 @@ export function findMember(strict: string, path: JsonPath): Member | undefined {
   let member: Member | undefined = { key: '', from: start, start, end: strict.trimEnd().length };
   for (const step of path) member = member && membersOf(strict, member.start).findLast(({ key }) => key === step);
   return member;
+}
+
+/** The keys whose earlier values are lost to a reader of the object at `path`: its own, and those that lead to it. */
+export function repeatedKeys(strict: string, path: JsonPath): string[] {
+  return [...path, undefined].flatMap((step, depth) => {
+    const holder = findMember(strict, path.slice(0, depth));
+    const keys = holder ? membersOf(strict, holder.start).map(({ key }) => String(key)) : [];
+    return repeated(keys.filter((key) => step === undefined || key === step));
+  });
 }

@@ -3,7 +3,7 @@ import { messageOf, PatchbayError } from '../errors.ts';
 import { isObject } from '../json/value.ts';
 import { readConfigDocument } from './config-document.ts';
 import { looksLikeEntry, looksLikeSse, normalizeEntry, unusedKeys } from './entry.ts';
-import { parseJsonc } from './jsonc.ts';
+import { parseJsonc, repeatedKeys, toStrict } from './jsonc.ts';
 import { readCommands } from './paste-command.ts';
 import { freeName } from './secret-names.ts';
 import { isPlaceholder } from './secrets.ts';
@@ -51,12 +51,16 @@ function repairJson(snippet: string): string {
   }
 }
 
-function readJson(snippet: string, name?: string): Found[] {
+export const repeatedNote = (key: string): string => `"${key}" is there more than once. Only the last was read.`;
+
+function readJson(snippet: string, notes: string[], name?: string): Found[] {
   const text = repairJson(snippet);
   const root = parseJsonc(text);
   if (looksLikeEntry(root))
     return [{ name: name ?? (typeof root.name === 'string' ? root.name : undefined), written: root }];
-  return Array.from(readConfigDocument(text).servers, ([key, { written }]) => ({ name: key, written }));
+  const { servers, serversPath } = readConfigDocument(text);
+  notes.push(...repeatedKeys(toStrict(text), serversPath).map(repeatedNote));
+  return Array.from(servers, ([key, { written }]) => ({ name: key, written }));
 }
 
 function decodeBase64(text: string): string {
@@ -87,10 +91,10 @@ function splitCommand(found: Found, notes: string[]): Found {
   return { ...found, written: { ...written, command, args } };
 }
 
-function readLink(link: string): Found[] {
+function readLink(link: string, notes: string[]): Found[] {
   try {
     const { json, name } = linkPayload(link);
-    return readJson(json, name);
+    return readJson(json, notes, name);
   } catch (cause) {
     throw new PatchbayError('usage', 'This install link is incomplete or damaged. Copy the whole link again.', {
       cause,
@@ -99,15 +103,15 @@ function readLink(link: string): Found[] {
 }
 
 function readAny(text: string, notes: string[]): Found[] {
-  if (INSTALL_LINK.test(text)) return readLink(text).map((found) => splitCommand(found, notes));
+  if (INSTALL_LINK.test(text)) return readLink(text, notes).map((found) => splitCommand(found, notes));
   if (/^https?:\/\/\S+$/i.test(text)) return [{ written: { url: text, type: looksLikeSse(text) ? 'sse' : 'http' } }];
   if (/^(?:localhost|127\.0\.0\.1):\d+\S*$/.test(text)) return readAny(`http://${text}`, notes);
-  if (JSON_START.test(text)) return readJson(text).map((found) => splitCommand(found, notes));
+  if (JSON_START.test(text)) return readJson(text, notes).map((found) => splitCommand(found, notes));
   if (/^\[|^[\w-]+:\s*\n/.test(text)) {
     throw new PatchbayError('usage', 'This looks like TOML, YAML or a list. Paste the JSON form or the command line.');
   }
   return readCommands(/["']/.test(text) ? text : straighten(text), notes).flatMap(({ name, written }) =>
-    typeof written === 'string' ? readJson(written, name) : { name, written },
+    typeof written === 'string' ? readJson(written, notes, name) : { name, written },
   );
 }
 

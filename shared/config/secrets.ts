@@ -41,6 +41,8 @@ const URL_KEY = /https?:\/\/(?<value>[\w-]{20,})@/dg;
 /** A long random path segment, which is how some hosted servers carry their key. */
 const URL_SEGMENT =
   /\/(?<value>(?=[\w=-]{0,64}[a-z])(?=[\w=-]{0,64}[A-Z])(?=[\w=-]{0,64}\d)[\w=]{32,}[\w=-]*)(?=[/?#]|$)/dg;
+/** Whoever has the address of a Slack, Discord or Lark webhook can post to it. */
+const WEBHOOK = /\/(?:hooks\.slack\.com\/services\/\w+\/\w+|api\/webhooks\/\d+|bot\/v2\/hook)\/(?<value>[\w-]{16,})/dg;
 const BEARER = /\bBearer\s+(?<value>[\w.~+/=-]{6,})/dg;
 /** `name=value` in a query, a connection string or a command line, and `"name": "value"` in JSON. */
 const PAIRS = [
@@ -110,7 +112,7 @@ function literalRanges(written: string, name: string): SecretRange[] {
     ...matchRanges(text, PRIVATE_KEY, 'private-key'),
     ...matchRanges(text, URL_PASSWORD, 'password'),
     ...PAIRS.flatMap((pattern) => matchRanges(text, pattern)),
-    ...[BEARER, KNOWN_TOKEN, URL_KEY].flatMap((pattern) => matchRanges(text, pattern, 'token')),
+    ...[BEARER, KNOWN_TOKEN, URL_KEY, WEBHOOK].flatMap((pattern) => matchRanges(text, pattern, 'token')),
     ...(/^https?:\/\//.test(text) ? matchRanges(text, URL_SEGMENT, 'token') : []),
   ].filter(({ start, end }) => isLiteral(text.slice(start, end)));
 }

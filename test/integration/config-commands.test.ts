@@ -33,6 +33,8 @@ test.each([
   [['add', 'b', '--env', 'A', '--', 'node'], 'NAME=value'],
   [['add', 'b', '--url', 'wiki.example'], 'http://'],
   [['add', 'b', '--url', url, '--env', 'A=b'], 'does not apply'],
+  [['add', 'b', 'node', 'server.js', '--config', 'its-own.json'], 'then "--"'],
+  [['add', 'b', 'npm', 'start', '--', '--stdio'], 'then "--"'],
   [['remove', 'A'], 'Did you mean "a"'],
   [['list', '--config', 'typo.json'], 'does not exist'],
   [['secret', 'set', 'a', 'canary'], 'only the name'],
@@ -69,6 +71,23 @@ test('secrets are set from stdin, listed by name and removed', async () => {
   if (process.platform !== 'win32') expect(statSync(join(sandbox.data, 'secrets.json')).mode & 0o777).toBe(0o600);
   await run('secret', 'remove', 'a-token');
   expect(JSON.parse((await run('secret', 'list', '--json')).stdout)).toEqual([{ name: 'wiki', store: 'file' }]);
+});
+
+test('a secret that is not UTF-8 text is refused', async () => {
+  const stdin = Buffer.from('café', 'latin1') as never;
+  expect((await patchbay(sandbox, ['secret', 'set', 'a'], { stdin })).stderr).toContain('not UTF-8');
+  expect(await secretStore.list()).toEqual([]);
+});
+
+test('a toolset is listed, exported as toolset:NAME, and told from a server', async () => {
+  sandbox.writeServers({ a: { command: 'x' } }, { toolsets: { set: { servers: { a: {} } }, bad: { server: {} } } });
+  expect((await run('list')).stderr).toBe('Toolsets: toolset:set, toolset:bad\n');
+  expect((await run('tools', 'set')).stderr).toContain('Write toolset:set.');
+  expect((await run('export', 'cursor', 'toolset:set', '--out', '-')).stdout).toMatch(/^\{.*"--toolset",\s+"set"/s);
+  expect(await run('export', 'cursor', '--toolset', 'bad')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('unknown key "server"'),
+  });
 });
 
 test('processes that write at once lose nothing', async () => {

@@ -22,6 +22,13 @@ test.each([
     ['one', 't&o', 'three', 'four'],
   ],
   [{ args: ['-c', 'server --password canary --port 80'] }, ['canary']],
+  [
+    {
+      args: [`https://hooks.slack.com/services/T0/B0/${'aB3'.repeat(8)}`],
+      env: { WEBHOOK_URL: `https://discord.com/api/webhooks/12/${'c-d_'.repeat(17)}?wait=true` },
+    },
+    ['aB3'.repeat(8), 'c-d_'.repeat(17)],
+  ],
   [{ args: ['redis://:canary@localhost'] }, ['canary']],
   [{ url: `${url}?team=a&api_key=canary&x=1` }, ['canary']],
   [{ url: `https://h.example/s/${'aB3d'.repeat(10)}/mcp` }, ['aB3d'.repeat(10)]],

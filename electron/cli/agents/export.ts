@@ -3,11 +3,13 @@ import {
   describeAssumptions,
   describeWorking,
   type Item,
+  idOf,
   type PlannedEntry,
   type Verdict,
 } from '../../../shared/agents/exchange.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { diffRows } from '../../../shared/line-diff.ts';
+import { toolsetIn } from '../../../shared/toolsets/reference.ts';
 import { excerptOf } from '../../core/agents/excerpt.ts';
 import { editedText, keepAsSecrets, standalone, writeExport } from '../../core/agents/export.ts';
 import { itemsOf, type PlanOptions, planEntries } from '../../core/agents/plan.ts';
@@ -39,6 +41,11 @@ function secretsOption({ includeSecrets, secretsAsVariables }: ExportOptions): P
   return secretsAsVariables ? 'variables' : undefined;
 }
 
+function itemNamed(workspace: Workspace, name: string): Item {
+  const toolset = workspace.entry(name) ? undefined : toolsetIn(name);
+  return toolset === undefined ? { kind: 'server', name } : { kind: 'toolset', name: toolset };
+}
+
 /** What was asked for by name must be exported. Of "all", what cannot be is left out with a warning. */
 async function plan(
   workspace: Workspace,
@@ -46,10 +53,9 @@ async function plan(
   servers: string[],
   options: ExportOptions,
 ): Promise<PlannedEntry[]> {
-  const named = [
-    ...[...new Set(servers)].map((name): Item => ({ kind: 'server', name })),
-    ...[...new Set(options.toolset)].map((name): Item => ({ kind: 'toolset', name })),
-  ];
+  const toolsets = (options.toolset ?? []).map((name): Item => ({ kind: 'toolset', name }));
+  const given = [...servers.map((name) => itemNamed(workspace, name)), ...toolsets];
+  const named = [...new Map(given.map((item) => [idOf(item), item])).values()];
   const items = named.length > 0 || options.remove ? named : itemsOf(workspace).filter(({ kind }) => kind === 'server');
   if (items.length === 0 && !options.remove)
     throw new PatchbayError('usage', `There are no servers in ${workspace.path}. Add one with "patchbay add".`);
@@ -125,7 +131,8 @@ async function printEntries(target: Target, entries: PlannedEntry[], json?: bool
 }
 
 export async function runExport(agent: string, servers: string[], options: ExportOptions): Promise<void> {
-  const { out, remove, replace, json } = options;
+  const { remove, replace, json } = options;
+  const out = options.out === '-' ? undefined : options.out;
   const writes = Boolean(out || options.write);
   if (remove && !writes) throw new PatchbayError('usage', '--remove needs --write or --out.');
   const workspace = await Workspace.open(configPath(options.config));

@@ -46,7 +46,8 @@ export async function runDoctor(named: string[], options: GlobalOptions): Promis
   const reports = await withPool(options, (pool) => {
     const { servers, exists } = pool.workspace.snapshot;
     // A mistyped path must not pass a check in CI.
-    if (options.config && !exists) throw new PatchbayError('config', `${pool.workspace.path} does not exist.`);
+    const isNamed = options.config || process.env.PATCHBAY_CONFIG;
+    if (isNamed && !exists) throw new PatchbayError('config', `${pool.workspace.path} does not exist.`);
     // An unknown name is a slip, not a finding: this throws for it.
     for (const name of named) if (!servers.some((entry) => entry.name === name)) pool.workspace.server(name);
     const chosen = named.length > 0 ? named : servers.filter(({ config }) => !config?.disabled).map(({ name }) => name);

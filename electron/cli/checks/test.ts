@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { formatMs } from '../../../shared/format.ts';
 import { hasPassed } from '../../../shared/saved/saved-call.ts';
+import { fileError } from '../../core/config/text-file.ts';
 import { configPath } from '../../core/paths.ts';
 import { complaintsOf, junitReport, type TestResult } from '../../core/saved/junit.ts';
 import { runSaved } from '../../core/saved/run-saved.ts';
@@ -16,6 +17,15 @@ function describe(result: TestResult): string {
   const { name, ms } = result.verdict;
   const complaints = complaintsOf(result).map((complaint) => complaint.replace(/^/gm, '    '));
   return [`${complaints.length > 0 ? '✗' : '✓'} ${name} (${formatMs(ms)})`, ...complaints].join('\n');
+}
+
+async function writeReport(path: string, report: string): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, report);
+  } catch (error) {
+    throw fileError(error, 'write', path);
+  }
 }
 
 /** Calls run one after another in the file's order, so that one may depend on an earlier one. */
@@ -44,7 +54,5 @@ export async function runTests(file: string | undefined, options: GlobalOptions 
       }),
     );
   } else print(`\n${results.length - failed} passed, ${failed} failed`);
-  if (!options.junit) return;
-  await mkdir(dirname(options.junit), { recursive: true });
-  await writeFile(options.junit, junitReport(basename(saved.path), results));
+  if (options.junit) await writeReport(options.junit, junitReport(basename(saved.path), results));
 }

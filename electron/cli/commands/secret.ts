@@ -23,8 +23,9 @@ async function set(name: string, _options: unknown, command: Command): Promise<v
   checkSecretName(name);
   const value = await readValue(name);
   if (!value) throw new PatchbayError('usage', 'The value is empty, so nothing was stored.');
-  if (value.includes('\0'))
-    throw new PatchbayError('usage', 'The value holds a null character. It must be UTF-8 text.');
+  // U+FFFD is what decoding leaves in the place of a byte that is not UTF-8.
+  if (value.includes('\0') || value.includes('\uFFFD'))
+    throw new PatchbayError('usage', 'The value is not UTF-8 text, so nothing was stored.');
   const store = await openStore();
   await store.set(name, value);
   note(`Stored in ${STORE_NAMES[await store.kind()]}. Use it as \${secret:${name}}.`);

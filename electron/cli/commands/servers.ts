@@ -3,6 +3,7 @@ import { dirname, isAbsolute, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { ServerConfig, ServerEntry } from '../../../shared/config/server-config.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
+import { toolsetReference } from '../../../shared/toolsets/reference.ts';
 import type { Workspace } from '../../core/config/workspace.ts';
 import { configPath } from '../../core/paths.ts';
 import { examples, globalOptions, repeated } from '../options.ts';
@@ -38,6 +39,8 @@ async function list(_options: unknown, command: Command): Promise<void> {
   else if (snapshot.servers.length > 0)
     printTable(['name', 'type', 'state', 'command or URL'], snapshot.servers.map(row));
   else note(`There are no servers in ${snapshot.path}. Add one with "patchbay add".`);
+  const toolsets = Object.keys(snapshot.toolsets).map(toolsetReference);
+  if (!json && toolsets.length > 0) note(`Toolsets: ${toolsets.join(', ')}`);
 }
 
 /** Paths in the file start at its folder, but those on this command line start here. */
@@ -73,7 +76,21 @@ async function configFrom(words: string[], options: AddOptions, workspace: Works
   });
 }
 
+/**
+ * Unless it is behind `--`, a command loses the options that Patchbay has too. With its `--config FILE`, the server
+ * would be added to its own settings.
+ */
+function checkWhole(words: string[]): void {
+  const typed = process.argv.slice(-words.length);
+  if (words.every((word, index) => word === typed[index]) || /^https?:\/\//i.test(words[0] ?? '')) return;
+  throw new PatchbayError(
+    'usage',
+    `It is unclear which options are the server's. Put Patchbay's first, then "--", then the whole command.`,
+  );
+}
+
 async function add(name: string, words: string[], options: AddOptions, command: Command): Promise<void> {
+  checkWhole(words);
   const workspace = await openWorkspace(command);
   const { findSecrets } = await import('../../../shared/config/secrets.ts');
   const { storeSecrets } = await import('../../core/config/store-secrets.ts');
@@ -123,7 +140,7 @@ export function registerServers(program: Command): void {
   program
     .command('remove')
     .description('remove a server; its secrets stay')
-    .argument('<name>', 'the server')
+    .argument('<server>', 'its name in the config')
     .addHelpText('after', examples('patchbay remove files'))
     .action(remove);
 }

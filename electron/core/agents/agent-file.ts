@@ -5,10 +5,11 @@ import { type ParseError, parse } from 'jsonc-parser';
 import type { Agent } from '../../../shared/agents/agent.ts';
 import { valueAt } from '../../../shared/agents/read-entry.ts';
 import { looksLikeEntry, scalarText } from '../../../shared/config/entry.ts';
-import { toStrict } from '../../../shared/config/jsonc.ts';
+import { repeatedKeys, toStrict } from '../../../shared/config/jsonc.ts';
 import { messageOf, PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { parseJson, stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
+import { repeated } from '../../../shared/repeated.ts';
 import { readTextFile } from '../config/text-file.ts';
 import { type Edit, type Folded, loadSyntax, type Syntax } from './syntax/syntax.ts';
 import { revisionOf } from './writes.ts';
@@ -132,6 +133,13 @@ export class AgentFile {
     return unfold(new AgentFile(agent, path, short, syntax).with(changes).text ?? '');
   }
 
+  /** What a hand-edited file holds twice. The parsers of TOML and YAML refuse that, and a large file is a program's. */
+  get repeatedNames(): string[] {
+    const { agent, text = '' } = this;
+    if (agent.isList) return repeated(this.names);
+    return agent.syntax === 'json' && text.length <= LARGE_CHARACTERS ? repeatedKeys(toStrict(text), this.root) : [];
+  }
+
   get revision(): string {
     this.known.revision ??= revisionOf(this.text);
     return this.known.revision;
@@ -146,6 +154,10 @@ export class AgentFile {
     return `${agent.name} refuses a file with ${extras}, as ${this.path} has. Remove them.`;
   }
 
+  private get names(): string[] {
+    return entriesIn(this.agent, valueAt(this.document, this.root)).map(([name]) => name);
+  }
+
   /** New entries go in all at once, as each edit reads the text again. */
   private withNew(text: string, changes: Changes): string {
     const fresh = [...changes].filter(([name, entry]) => entry && !this.entries.has(name));
@@ -157,10 +169,9 @@ export class AgentFile {
 
   /** An entry that is there is edited key by key, so that the comments in it stay. */
   private editsFor(changes: Changes): Edit[] {
-    const names = entriesIn(this.agent, valueAt(this.document, this.root)).map(([name]) => name);
     const updates: Edit[] = [];
     const removals: Edit[] = [];
-    for (const [name, index] of new Map(names.map((name, index) => [name, index]))) {
+    for (const [name, index] of new Map(this.names.map((name, index) => [name, index]))) {
       if (!changes.has(name)) continue;
       const [old, entry] = [this.entries.get(name), changes.get(name)];
       const path = [...this.root, this.agent.isList ? index : name];

@@ -5,7 +5,7 @@ import type { Agent } from '../../../shared/agents/agent.ts';
 import { AGENTS, agentNamed, dialectOf } from '../../../shared/agents/agents.ts';
 import { keysLeftBehind, readAsWritten, readEntry, valueAt } from '../../../shared/agents/read-entry.ts';
 import { looksLikeEntry } from '../../../shared/config/entry.ts';
-import { fencedBlocks, parsePaste } from '../../../shared/config/paste.ts';
+import { fencedBlocks, parsePaste, repeatedNote } from '../../../shared/config/paste.ts';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
 import { mapTexts, referencesIn, replaceInputs, secretReference, textsOf } from '../../../shared/config/variables.ts';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
@@ -79,7 +79,7 @@ function readServer({ agent, document }: AgentFile, name: string, written: unkno
   }
 }
 
-function serversInFile(file: AgentFile, folder?: string): FoundServer[] {
+function serversInFile(file: AgentFile, folder?: string): Found {
   const { agent, document, entries, path } = file;
   const own = Array.from(entries, ([name, written]) => ({
     ...readServer(file, name, written, document),
@@ -99,7 +99,7 @@ function serversInFile(file: AgentFile, folder?: string): FoundServer[] {
       };
     });
   });
-  return [...own, ...local];
+  return { servers: [...own, ...local], notes: file.repeatedNames.map(repeatedNote) };
 }
 
 /** The dialect of a text that is not at any agent's path, from its syntax and its keys. */
@@ -137,10 +137,9 @@ async function readFile(given: string): Promise<Found> {
     text,
   );
   const folder = owner ? projectOf(owner, path) : dirname(path);
-  return {
-    servers: serversInFile(file, folder),
-    notes: file.document.toolsets ? ['Its toolsets are not imported.'] : [],
-  };
+  const found = serversInFile(file, folder);
+  if (file.document.toolsets) found.notes.push('Its toolsets are not imported.');
+  return found;
 }
 
 /** One unreadable file does not hide the servers of the others. */
@@ -157,11 +156,15 @@ async function readAgent(agent: Agent, project?: string): Promise<Found> {
     throw new PatchbayError('usage', `No file of ${agent.name} was found. ${tried}`);
   }
   const found: Found = { servers: [], notes: [] };
+  let failures = 0;
   for (const { path, folder } of present) {
     try {
-      found.servers.push(...serversInFile(await AgentFile.open(dialectOf(agent, path), path), folder));
+      const { servers, notes } = serversInFile(await AgentFile.open(dialectOf(agent, path), path), folder);
+      found.servers.push(...servers);
+      found.notes.push(...notes.map((note) => `${path}: ${note}`));
     } catch (error) {
-      if (found.notes.push(messageOf(error)) === present.length) throw error;
+      if (++failures === present.length) throw error;
+      found.notes.push(messageOf(error));
     }
   }
   return found;
@@ -187,12 +190,8 @@ async function readText(text: string): Promise<Found> {
   const agent = hasJson ? agentNamed('json') : guessAgent(text);
   if (agent.syntax !== 'json') {
     const body = blocks.find((block) => guessAgent(block) === agent) ?? text;
-    return {
-      servers: serversInFile(await AgentFile.of(agent, 'the pasted text', body)).map(
-        ({ file: _file, ...server }) => server,
-      ),
-      notes: [],
-    };
+    const { servers, notes } = serversInFile(await AgentFile.of(agent, 'the pasted text', body));
+    return { servers: servers.map(({ file: _file, ...server }) => server), notes };
   }
   const { servers, notes } = parsePaste(text);
   return { servers: servers.map((server) => ({ ...server, notes: [] })), notes };

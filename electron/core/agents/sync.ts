@@ -9,6 +9,7 @@ import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import type { Workspace } from '../config/workspace.ts';
 import { StateFile } from '../state-file.ts';
 import { isSameValue } from './agent-file.ts';
+import { anchored } from './relocate.ts';
 import { identityOf } from './same-server.ts';
 import type { Target } from './target.ts';
 import { revisionOf } from './writes.ts';
@@ -63,6 +64,20 @@ export function rememberExport(workspace: Workspace, target: Target, entries: Ma
   });
 }
 
+/** A project's server may be spelled as in its file, or with the `cwd` that an import gave it. */
+async function isSameServer(
+  there: ServerConfig,
+  ours: ServerConfig,
+  folder: string,
+  project = folder,
+): Promise<boolean> {
+  if (Boolean(there.disabled) !== Boolean(ours.disabled)) return false;
+  const identity = await identityOf(ours, folder);
+  return (
+    identity === (await identityOf(there, project)) || identity === (await identityOf(anchored(there, project), folder))
+  );
+}
+
 /** `forms` are those of `exportedForms`. `source` is the workspace's server, where the entry stands for one. */
 export async function syncState(
   workspace: Workspace,
@@ -78,13 +93,7 @@ export async function syncState(
   const there = serverIn(agent, written);
   if (there && isSameValue(there, serverIn(agent, updatedEntry(agent, written, entry)))) return 'synced';
   if (forms?.includes(fingerprintOf(agent, written))) return 'outdated';
-  const folder = dirname(workspace.path);
-  const isSameServer =
-    there &&
-    source &&
-    Boolean(there.disabled) === Boolean(source.disabled) &&
-    (await identityOf(there, project ?? folder)) === (await identityOf(source, folder));
-  if (isSameServer) return 'outdated';
+  if (there && source && (await isSameServer(there, source, dirname(workspace.path), project))) return 'outdated';
   return forms ? 'changed' : 'taken';
 }
 

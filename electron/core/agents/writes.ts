@@ -72,7 +72,11 @@ async function restore({ path, backup, before, after, summary }: Write): Promise
   const check = (current: string | undefined): void => {
     if (revisionOf(current) === after) return;
     const way = backup ? `Its earlier text is in ${backup}.` : 'It did not exist before.';
-    throw new PatchbayError('conflict', `${path} has changed since ${summary}, so that was not undone. ${way}`);
+    const byHand = 'To take a server out, use "patchbay remove", or "patchbay export AGENT --remove NAME --write".';
+    throw new PatchbayError(
+      'conflict',
+      `${path} has changed since ${summary}, so that was not undone. ${way}\n${byHand}`,
+    );
   };
   const current = await readTextFile(path);
   if (revisionOf(current) === before) return;

@@ -18,6 +18,7 @@ const CAUSES = new Map([
   ['EDQUOT', 'your disk quota is used up. Free some space and try again.'],
   ['EFBIG', 'it would be larger than this system lets a file be. Raise the limit (ulimit -f).'],
   ['ENOTDIR', 'a part of its path is a file, not a folder.'],
+  ['EISDIR', 'it is a folder. Name a file.'],
   ['ELOOP', 'it is a link that leads back to itself.'],
   ['ELOCKED', 'another Patchbay process is still writing it. Try again.'],
   ['ERR_ENCODING_INVALID_ENCODED_DATA', 'it is not UTF-8 text. Save it as UTF-8.'],

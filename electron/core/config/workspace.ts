@@ -20,6 +20,7 @@ import type { WorkspaceSnapshot } from '../../../shared/config/workspace-snapsho
 import { messageOf, PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import type { JsonPath } from '../../../shared/json/value.ts';
+import { toolsetReference } from '../../../shared/toolsets/reference.ts';
 import { expandText, literalOwner, resolveServer } from './resolve.ts';
 import { readTextFile, updateTextFile } from './text-file.ts';
 
@@ -67,6 +68,8 @@ export class Workspace extends EventEmitter<{ change: [snapshot: WorkspaceSnapsh
           `There is no server named "${name}": ${this.path} does not exist. Add one with "patchbay add".`,
         );
       }
+      if (Object.hasOwn(this.document.toolsets, name))
+        throw new PatchbayError('usage', `"${name}" is a toolset, not a server. Write ${toolsetReference(name)}.`);
     }
     const { entry } = findServer(this.document, name);
     if (entry.config) return entry.config;

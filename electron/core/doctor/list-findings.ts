@@ -2,6 +2,7 @@ import type { Finding } from '../../../shared/doctor/finding.ts';
 import { plural } from '../../../shared/format.ts';
 import { LIST_NOUNS, type ListItems, type Listing, type ListKind, type Tool } from '../../../shared/mcp/types.ts';
 import { idOf } from '../../../shared/pool/item-summary.ts';
+import { repeated } from '../../../shared/repeated.ts';
 import { toolFault } from '../../../shared/schema/tool-fault.ts';
 
 const MOST_NAMED = 5;
@@ -17,11 +18,6 @@ function invalidTools({ items, unusable }: Listing<Tool>): string[] {
     return fault ? [`${tool.name}: ${fault.replace(/\.$/, '')}`] : [];
   });
   return unusable.length > 0 ? [...faults, `${plural(unusable.length, 'definition')} without a name`] : faults;
-}
-
-function repeated(ids: string[]): string[] {
-  const seen = new Set<string>();
-  return [...new Set(ids.filter((id) => seen.size === seen.add(id).size))];
 }
 
 /** What is wrong with a list that arrived. */

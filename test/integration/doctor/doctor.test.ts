@@ -53,6 +53,7 @@ describe('the command', () => {
     expect([json.code, JSON.parse(json.stdout)]).toEqual([0, [{ server: 'good', ok: true, findings: [] }]]);
     expect((await patchbay(sandbox, ['doctor', 'goof'])).code).toBe(2);
     expect((await patchbay(sandbox, ['doctor', '--config', 'mistyped.json'])).code).toBe(2);
+    expect((await patchbay(sandbox, ['doctor'], { env: { PATCHBAY_CONFIG: 'mistyped.json' } })).code).toBe(2);
   });
 
   test('an ordinary error carries the same cause', async () => {
