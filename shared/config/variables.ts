@@ -13,6 +13,9 @@ export type TextPath = [field: string] | [field: string, key: string | number];
 const REFERENCE =
   /\$\{(?:(secret|input|server):([^{}]+)|(?:env:)?([A-Za-z_]\w*(?:\(x86\))?|\/)(?::-((?:[^{}]|\{[^{}]*\})*))?)\}/g;
 
+/** What some agents fill in, and Patchbay cannot. */
+export const FOREIGN_REFERENCE = /\$?\{file:[^{}]+\}|\$\{(?:config|command):[^{}]+\}/g;
+
 export function referencesIn(text: string): (Reference & { start: number })[] {
   return Array.from(text.matchAll(REFERENCE), ({ 0: whole, 1: kind, 2: key, 3: name, 4: fallback, index: start }) =>
     kind

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { patchbay } from '../support/cli.ts';
 import { sandbox } from '../support/setup.ts';
@@ -37,4 +37,33 @@ test("a project's server is known again when it is exported back, and keeps its 
   expect(JSON.parse(sandbox.read('shop/.mcp.json')).mcpServers).toEqual({
     a: { ...server, type: 'stdio', env: { API_KEY: '${API_KEY}' } },
   });
+});
+
+test.each([
+  ['cursor', '.cursor/mcp.json', { command: 'node', args: ['${workspaceFolder}'] }, '${workspaceFolder}'],
+  ['claude-code', '.claude.json', { command: 'node', args: ['.'] }, 'a relative path'],
+  ['windsurf', '.codeium/windsurf/mcp_config.json', { command: 'node', args: ['${file:key}'] }, '${file:key}'],
+  [
+    'claude-code',
+    '.claude.json',
+    { type: 'http', url: 'https://wiki.example/mcp', oauth: { clientId: 'a' }, headersHelper: 'x' },
+    '"headersHelper"',
+  ],
+])('an export back to %s does not take away what only it understands: %s %j', async (agent, file, a, lost) => {
+  const before = sandbox.read(sandbox.write(file, { mcpServers: { a } }));
+  const cwd = dirname(sandbox.write('elsewhere/notes.txt', ''));
+  await run(`import ${agent} --write`, { cwd });
+  expect(await run(`export ${agent} --write`, { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`is there has ${lost}`),
+  });
+  expect(sandbox.read(file)).toBe(before);
+  expect((await run(`export ${agent} --write --replace`, { cwd })).code).toBe(0);
+});
+
+test('a server with a name that the agent frowns on is not written there a second time', async () => {
+  sandbox.write('.gemini/settings.json', { mcpServers: { my_notes: { command: 'node' } } });
+  await run('import gemini --write');
+  expect((await run('export gemini --write')).code).toBe(0);
+  expect(Object.keys(JSON.parse(sandbox.read('.gemini/settings.json')).mcpServers)).toEqual(['my_notes']);
 });

@@ -36,7 +36,10 @@ export function editedText({ agent, file }: Target, { entries, remove = [], repl
     if (!replace && (state === 'taken' || state === 'changed')) {
       const clash =
         state === 'taken' ? `has a different server named "${key}"` : `has changes to "${key}" that were made there`;
-      throw new PatchbayError('conflict', `${file.path} ${clash}. Give --replace to overwrite it, or rename yours.`);
+      throw new PatchbayError(
+        'conflict',
+        `${file.path} ${clash}. Give --replace to overwrite it, rename yours, or name only the other servers.`,
+      );
     }
     // Approvals that were given to another server must not pass to this one.
     changes.set(key, state === 'taken' ? entry : updatedEntry(agent, file.entries.get(key), entry));

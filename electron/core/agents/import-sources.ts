@@ -7,7 +7,14 @@ import { keysLeftBehind, readAsWritten, readEntry, valueAt } from '../../../shar
 import { looksLikeEntry } from '../../../shared/config/entry.ts';
 import { fencedBlocks, parsePaste, repeatedNote } from '../../../shared/config/paste.ts';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
-import { mapTexts, referencesIn, replaceInputs, secretReference, textsOf } from '../../../shared/config/variables.ts';
+import {
+  FOREIGN_REFERENCE,
+  mapTexts,
+  referencesIn,
+  replaceInputs,
+  secretReference,
+  textsOf,
+} from '../../../shared/config/variables.ts';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import { readTextFile } from '../config/text-file.ts';
@@ -32,8 +39,6 @@ export interface Found {
   servers: FoundServer[];
   notes: string[];
 }
-
-const FOREIGN_REFERENCE = /\$?\{file:[^{}]+\}|\$\{(?:config|command):[^{}]+\}/g;
 
 /** VS Code asks for an input once and keeps the answer to itself. */
 function translateInputs(config: ServerConfig, document: JsonObject, notes: string[]): ServerConfig {

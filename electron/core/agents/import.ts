@@ -5,14 +5,14 @@ import { freeName, suggestSecretName } from '../../../shared/config/secret-names
 import { findSecrets, replaceSecrets } from '../../../shared/config/secrets.ts';
 import type { NamedServer, ServerConfig } from '../../../shared/config/server-config.ts';
 import { addEntries } from '../../../shared/config/server-edits.ts';
-import { secretReference, textsOf } from '../../../shared/config/variables.ts';
+import { secretReference } from '../../../shared/config/variables.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { storeSecrets } from '../config/store-secrets.ts';
 import { readTextFile } from '../config/text-file.ts';
 import { Workspace } from '../config/workspace.ts';
 import { bridgedItem } from './bridge.ts';
 import type { Found, FoundServer } from './import-sources.ts';
-import { anchored } from './relocate.ts';
+import { anchored, folderBoundPart } from './relocate.ts';
 import { identityOf } from './same-server.ts';
 import { isSameFile } from './target.ts';
 import { type Write, writeWithBackup } from './writes.ts';
@@ -76,8 +76,8 @@ export async function planImport(workspace: Workspace, found: Found): Promise<Im
     }
     const name = freeName(given.replace(/\p{Cc}/gu, ' ').trim() || 'server', (candidate) => taken.has(candidate));
     if (name !== given) notes.push(`Renamed from "${given}", which names a different server here.`);
-    if (!folder && textsOf(config).some(({ text }) => text.includes('${workspaceFolder')))
-      notes.push(`\${workspaceFolder} now means ${home}.`);
+    const bound = !folder && folderBoundPart(config);
+    if (bound) notes.push(`It has ${bound}, which now starts at ${home}. Check that this is the folder you mean.`);
     taken.add(name);
     remember(identity, { name, isNew: true });
     servers.push({ name, config, status: 'new', notes, file });

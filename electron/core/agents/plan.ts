@@ -19,7 +19,7 @@ import { describeUpdate } from './describe-update.ts';
 import { agentEnvironment } from './environment.ts';
 import { anchored, relocate } from './relocate.ts';
 import { withSecretValues } from './same-server.ts';
-import { exportedForms, serverIn, syncState } from './sync.ts';
+import { exportedForms, lostByUpdate, serverIn, syncState } from './sync.ts';
 import type { Target } from './target.ts';
 
 export interface PlanOptions {
@@ -180,6 +180,11 @@ async function unsharedVariables(
   return setHere.filter((name) => !Object.hasOwn(profile, name));
 }
 
+/** A server that the file has under its own name keeps it, legal or not: a second entry would run it twice. */
+function keyFor({ file }: Target, { kind, name }: Item, legal: string): string {
+  return kind === 'server' && file.entries.has(name) && !file.entries.has(legal) ? name : legal;
+}
+
 export async function planEntries(
   workspace: Workspace,
   target: Target,
@@ -199,7 +204,7 @@ export async function planEntries(
   const shareable = options.secrets === 'variables' ? withSecretsAsVariables(valid) : undefined;
   const forms = exportedForms(workspace, target);
   const plan = async (item: Item): Promise<PlannedEntry> => {
-    const key = keys.get(idOf(item)) ?? item.name;
+    const key = keyFor(target, item, keys.get(idOf(item)) ?? item.name);
     try {
       const draft =
         item.kind === 'server'
@@ -208,6 +213,8 @@ export async function planEntries(
       if (key !== item.name) draft.notes.push(`${agent.name} will call it "${key}".`);
       const source = item.kind === 'server' ? workspace.server(item.name) : undefined;
       const state = await syncState(workspace, target, key, draft.entry, forms.get(key), source);
+      const lost = (state === 'changed' || state === 'taken') && lostByUpdate(target, key, draft.entry);
+      if (lost) draft.notes.push(`The entry that is there has ${lost}, which this one would not keep.`);
       return {
         ...item,
         ...draft,

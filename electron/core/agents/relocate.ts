@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path';
 import which from 'which';
 import type { ServerConfig, StdioServerConfig } from '../../../shared/config/server-config.ts';
-import { mapTexts } from '../../../shared/config/variables.ts';
+import { mapTexts, textsOf } from '../../../shared/config/variables.ts';
 import { prepareLaunch } from '../client/launch.ts';
 import { builtIn } from '../config/resolve.ts';
 import { shebangOf } from '../shebang.ts';
@@ -60,6 +60,14 @@ function usesFolder({ command, args, env }: StdioServerConfig, folder: string): 
   const values = [...operands, ...Object.values(env)];
   const words = [...values, ...modules, ...packages, ...projectFiles, ...scriptWords];
   return values.some((value) => DOTTED.test(value)) || words.some((word) => isLocal(word, folder));
+}
+
+/** Words for what in a server means another folder to each program that starts it, if anything does. */
+export function folderBoundPart(config: ServerConfig): string | undefined {
+  const texts = textsOf(config).map(({ text }) => text);
+  if (texts.some((text) => text.includes('${workspaceFolder'))) return '${workspaceFolder}';
+  if (config.type !== 'stdio' || (config.cwd && !DOTTED.test(config.cwd))) return undefined;
+  return texts.some((text) => DOTTED.test(text)) ? 'a relative path' : undefined;
 }
 
 /** Only what is beyond doubt a path: a bare word such as `build` may be a subcommand that a folder happens to share its name with. */

@@ -2,14 +2,15 @@
 import { dirname } from 'node:path';
 import type { Agent } from '../../../shared/agents/agent.ts';
 import type { SyncState } from '../../../shared/agents/exchange.ts';
-import { mappedKeys, readAsWritten } from '../../../shared/agents/read-entry.ts';
+import { keysLeftBehind, mappedKeys, readAsWritten } from '../../../shared/agents/read-entry.ts';
 import type { ServerConfig } from '../../../shared/config/server-config.ts';
+import { FOREIGN_REFERENCE, textsOf } from '../../../shared/config/variables.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import type { Workspace } from '../config/workspace.ts';
 import { StateFile } from '../state-file.ts';
 import { isSameValue } from './agent-file.ts';
-import { anchored } from './relocate.ts';
+import { anchored, folderBoundPart } from './relocate.ts';
 import { identityOf } from './same-server.ts';
 import type { Target } from './target.ts';
 import { revisionOf } from './writes.ts';
@@ -22,6 +23,7 @@ interface Exported {
   fingerprints: string[];
 }
 
+const INPUT = /\$\{input:[^{}]+\}/g;
 const KEPT_FORMS = 20;
 const ledger = new StateFile<Exported[]>('exports.json', 1, []);
 
@@ -78,6 +80,18 @@ async function isSameServer(
   );
 }
 
+/** Words for what the file's entry has that only the agent can make sense of, and that writing `entry` would take away. */
+export function lostByUpdate({ agent, file, project }: Target, key: string, entry: JsonObject): string | undefined {
+  const written = file.entries.get(key);
+  const there = serverIn(agent, written);
+  if (!there || !isObject(written)) return undefined;
+  const updated = updatedEntry(agent, written, entry);
+  const dropped = keysLeftBehind(agent, written, there).find((name) => name in written && !(name in updated));
+  if (dropped) return `"${dropped}"`;
+  const [foreign] = textsOf(there).flatMap(({ text }) => text.match(FOREIGN_REFERENCE) ?? text.match(INPUT) ?? []);
+  return foreign ?? (project || agent.isNeutral ? undefined : folderBoundPart(there));
+}
+
 /** `forms` are those of `exportedForms`. `source` is the workspace's server, where the entry stands for one. */
 export async function syncState(
   workspace: Workspace,
@@ -93,7 +107,8 @@ export async function syncState(
   const there = serverIn(agent, written);
   if (there && isSameValue(there, serverIn(agent, updatedEntry(agent, written, entry)))) return 'synced';
   if (forms?.includes(fingerprintOf(agent, written))) return 'outdated';
-  if (there && source && (await isSameServer(there, source, dirname(workspace.path), project))) return 'outdated';
+  if (there && source && (await isSameServer(there, source, dirname(workspace.path), project)))
+    return lostByUpdate(target, key, entry) ? 'changed' : 'outdated';
   return forms ? 'changed' : 'taken';
 }
 
