@@ -5,7 +5,7 @@ import { IconButton } from './button.tsx';
 import { cx } from './class-names.ts';
 import { recoverFocus } from './focus.ts';
 
-const SIZES = { small: 'w-[440px]', medium: 'w-[620px]', large: 'h-[80vh] w-[960px]' };
+const SIZES = { small: 'w-[440px]', medium: 'w-[620px]', large: 'h-[min(80vh,760px)] w-[960px]' };
 
 interface DialogProps {
   title: string;

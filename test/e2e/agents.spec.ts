@@ -123,6 +123,23 @@ test('chosen servers are copied or saved as a plain mcp.json', async ({ sandbox,
   expect((await patchbay(sandbox, ['tools', 'tracker', '--config', path])).stdout).toContain('echo');
 });
 
+test('a plain mcp.json is tried before it is saved', async ({ sandbox, launch }) => {
+  sandbox.writeServers({ tracker: stdioServer('--tools', '3'), broken: stdioServer('--fault', 'exit') });
+  const path = join(sandbox.home, 'elsewhere', 'mcp.json');
+  const { page, button, answerDialogsWith } = await launch();
+  await answerDialogsWith(path);
+  await button('Export…').click();
+  await page.getByRole('checkbox', { name: 'broken' }).check();
+  await button('Save…').click();
+  await expect(button('Save anyway…')).toBeVisible();
+  await expect(page.getByRole('group', { name: 'tracker' })).toContainText('Works · 3 tools');
+  await expect(page.getByRole('group', { name: 'broken' })).toContainText(/Would fail.*API_KEY is not set/s);
+  expect(existsSync(path)).toBe(false);
+  await button('Save anyway…').click();
+  await expect(page.getByText(/^Saved to/)).toBeVisible();
+  expect(Object.keys(JSON.parse(sandbox.read(path)).mcpServers)).toEqual(['tracker', 'broken']);
+});
+
 test('saving onto a file never replaces a different server of the same name', async ({ sandbox, launch }) => {
   sandbox.writeServers({ tracker: stdioServer(), spare: stdioServer('--tools', '3') });
   const theirs = { tracker: { command: '/opt/their/tracker' } };

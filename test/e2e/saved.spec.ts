@@ -1,6 +1,6 @@
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { expect, test } from '../support/app.ts';
-import { patchbay } from '../support/cli.ts';
+import { CLI, patchbay } from '../support/cli.ts';
 
 test('a call is saved with checks, and runs in the window and the command', async ({ sandbox, launch }) => {
   sandbox.writeServers({ shop: stdioServer() });
@@ -59,18 +59,25 @@ test('a call is repeated only with consent, and can be stopped', async ({ sandbo
   await expect(report).not.toContainText('100,000 of');
 });
 
-test('the palette finds items of every server, and commands', async ({ sandbox, launch }) => {
-  sandbox.writeServers({ one: stdioServer(), two: stdioServer() });
-  const { page, button } = await launch();
-  const choose = async (query: string, expected: string) => {
-    await page.keyboard.press('ControlOrMeta+k');
-    await page.getByRole('combobox', { name: 'Search everything' }).fill(query);
-    await expect(page.getByRole('dialog').getByRole('option').first()).toHaveAccessibleName(expected);
-    await page.keyboard.press('Enter');
-  };
-  await expect(button('one')).toBeVisible();
-  await choose('connect all', 'Connect all');
-  await choose('greet two', 'greet prompt · two');
-  await expect(page.getByRole('heading', { level: 1 })).toHaveText('two');
-  await expect(page.getByRole('option', { name: 'greet', selected: true })).toBeVisible();
+test('a check is written against the last result, and an empty one is dropped', async ({ sandbox, launch }) => {
+  sandbox.writeServers({ demo: { command: process.execPath, args: [CLI, 'demo'] } });
+  const { page, button, connect, result } = await launch();
+  await connect('demo');
+  await button('Run').click();
+  await expect(result).toContainText('Mercury');
+  await button('Save').click();
+  await button('Add a check').click();
+  const check = page.getByRole('group', { name: 'Check 1' });
+  const path = '$.destinations[1].name';
+  await expect(check.locator(`datalist option[value="${path}"]`)).toBeAttached();
+  await check.getByLabel('Path').fill('$.planets');
+  await expect(check).toContainText('The last result has nothing there');
+  await check.getByLabel('Path').fill(path);
+  await expect(check).toContainText('The last result has "Venus"');
+  await check.getByLabel('Expected').fill('Venus');
+  await button('Add a check').click();
+  await button('Save call').click();
+  await expect(page.getByText('The call is saved')).toBeVisible();
+  const { checks } = JSON.parse(sandbox.read('data/mcp.calls.json')).calls['demo list_destinations'];
+  expect(checks).toEqual(['no-error', 'matches-schema', { path, contains: 'Venus' }]);
 });

@@ -45,5 +45,8 @@ test('a toolset, the agents and a plain export', async ({ sandbox, launch }) => 
 
   await page.keyboard.press('ControlOrMeta+e');
   await see('"mcpServers"');
-  await inspectAndClose('export');
+  await inspect('export');
+  await button('Save…').click();
+  await expect(button('Save anyway…')).toBeVisible({ timeout: 60_000 });
+  await inspectAndClose('export-verified');
 });

@@ -1,7 +1,10 @@
+import { setImmediate } from 'node:timers/promises';
 import { groupIssues } from '../../../shared/compat/report.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { stringifyJson } from '../../../shared/json/exact.ts';
+import { type ItemSummary, summarize } from '../../../shared/pool/item-summary.ts';
 import { lintServer } from '../../core/compat/lint-server.ts';
-import { acceptTools, trackTools } from '../../core/compat/tool-changes.ts';
+import { acceptTools, lastSeenTools, trackTools } from '../../core/compat/tool-changes.ts';
 import { currentSession, shownList } from '../session.ts';
 
 export const handlers: Handlers<'compat'> = {
@@ -12,4 +15,13 @@ export const handlers: Handlers<'compat'> = {
   },
   changes: async ({ server }) => (await trackTools(currentSession().pool, server)) ?? null,
   acceptChanges: ({ server }) => acceptTools(currentSession().pool, server),
+  async lastSeen({ servers }) {
+    const { pool } = currentSession();
+    const lists: ItemSummary[][] = [];
+    for (const server of servers) {
+      lists.push(lastSeenTools(pool, server).map((tool) => summarize('tools', tool)));
+      await setImmediate();
+    }
+    return stringifyJson(lists);
+  },
 };

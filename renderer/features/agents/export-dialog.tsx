@@ -1,5 +1,6 @@
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { idOf, type Verdict } from '../../../shared/agents/exchange.ts';
 import { Button } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Checkbox } from '../../components/inputs.tsx';
@@ -10,8 +11,10 @@ import { show } from '../../navigation.ts';
 import { copyText } from '../../platform.ts';
 import { useServers } from '../server/queries.ts';
 import { announceWrite } from './queries.ts';
+import { failureIn, useVerification } from './use-verification.ts';
+import { Outcome, VerdictBadge } from './verdict.tsx';
 
-/** Chosen servers as a plain mcp.json. */
+/** Chosen servers as a plain mcp.json. They are tried before the file is saved. */
 export function ExportDialog({ servers: given, onClose }: { servers?: string[]; onClose: () => void }): ReactNode {
   const all = useServers();
   const [ticks, setTicks] = useState(new Map<string, boolean>());
@@ -34,6 +37,16 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
     announceWrite(`Saved to ${saved.path}`, saved.undo);
     onClose();
   };
+  const verification = useVerification();
+  const { isRunning } = verification;
+  const verdictOf = (name: string): Verdict | 'running' | undefined =>
+    verification.verdicts[idOf({ kind: 'server', name })];
+  const hasFailure = servers.some((name) => failureIn(verdictOf(name)));
+  const verify = (names: string[]): Promise<boolean> =>
+    verification.run(() => invoke('agents.verifyPlain', { servers: names }));
+  const verifyAndSave = async (): Promise<void> => {
+    if (await verify(servers.filter((name) => !verdictOf(name) || failureIn(verdictOf(name))))) await save();
+  };
   const showAgents = (): void => {
     show({ kind: 'agents' });
     onClose();
@@ -43,15 +56,23 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
       <Button className="mr-auto" onClick={showAgents}>
         Export to an agent instead…
       </Button>
-      {(secretsAsVariables || data?.entries.some(({ bridgedForSecret }) => bridgedForSecret)) && (
-        <Checkbox checked={secretsAsVariables} onChange={({ target }) => setSecretsAsVariables(target.checked)}>
-          Write secrets as variables, for sharing
-        </Checkbox>
+      {hasFailure && !isRunning ? (
+        <Button variant="danger" onClick={() => attempt(save())}>
+          Save anyway…
+        </Button>
+      ) : (
+        <p className="text-muted text-sm">Saving first starts each server, to try it.</p>
       )}
       <Button disabled={servers.length === 0} onClick={() => attempt(copy())}>
         Copy
       </Button>
-      <Button variant="primary" disabled={servers.length === 0} onClick={() => attempt(save())}>
+      <Button
+        disabled={servers.length === 0}
+        onClick={() => attempt(isRunning ? verification.cancel() : verify(servers))}
+      >
+        {isRunning ? 'Cancel' : 'Verify'}
+      </Button>
+      <Button variant="primary" disabled={servers.length === 0 || isRunning} onClick={() => attempt(verifyAndSave())}>
         Save…
       </Button>
     </>
@@ -62,25 +83,41 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
         <div
           role="group"
           aria-label="Servers"
-          className="flex w-72 shrink-0 flex-col gap-2 overflow-y-auto border-r p-4"
+          className="flex w-2/5 shrink-0 flex-col gap-2 overflow-y-auto border-r p-4 empty:hidden"
         >
           {all.map(({ name, problem }) => {
             const planned = plans.get(name);
+            const verdict = servers.includes(name) ? verdictOf(name) : undefined;
+            const failure = failureIn(verdict);
             return (
-              <div key={name} className="flex flex-col">
-                <Checkbox
-                  checked={servers.includes(name)}
-                  disabled={Boolean(problem)}
-                  onChange={({ target }) => setTicks(new Map(ticks).set(name, target.checked))}
-                >
-                  <span className="truncate font-medium">{name}</span>
-                </Checkbox>
-                <p className="wrap-anywhere pl-5.5 text-muted text-sm">
-                  {problem ?? planned?.problem ?? planned?.notes.join(' ')}
-                </p>
+              <div key={name} role="group" aria-label={name} className="flex flex-col">
+                <div className="flex items-center justify-between gap-2">
+                  <Checkbox
+                    checked={servers.includes(name)}
+                    disabled={Boolean(problem) || isRunning}
+                    onChange={({ target }) => setTicks(new Map(ticks).set(name, target.checked))}
+                  >
+                    <span className="truncate font-medium">{name}</span>
+                  </Checkbox>
+                  {verdict && <VerdictBadge verdict={verdict} />}
+                </div>
+                <div className="wrap-anywhere pl-5.5 text-sm">
+                  <p className="text-muted">{problem ?? planned?.problem ?? planned?.notes.join(' ')}</p>
+                  {failure && <Outcome verdict={failure} agent="an agent" />}
+                </div>
               </div>
             );
           })}
+          {(secretsAsVariables || data?.entries.some(({ bridgedForSecret }) => bridgedForSecret)) && (
+            <Checkbox
+              className="mt-auto pt-2"
+              checked={secretsAsVariables}
+              disabled={isRunning}
+              onChange={({ target }) => setSecretsAsVariables(target.checked)}
+            >
+              Write secrets as variables, for sharing
+            </Checkbox>
+          )}
         </div>
         <section
           aria-label="Preview"

@@ -88,7 +88,7 @@ export function Compatibility({ server }: { server: string }): ReactNode {
         </Notice>
       )}
       <div className="flex min-h-0 flex-1">
-        <ResizablePane name="problems" edge="right" initial="34%" min={240}>
+        <ResizablePane name="problems" edge="right" initial="clamp(280px, 28%, 380px)" min={240}>
           <Select
             aria-label="Target"
             className="m-2"

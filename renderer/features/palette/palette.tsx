@@ -1,16 +1,18 @@
 import { Search } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { type KeyboardEvent, type ReactNode, useId, useMemo, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useId, useMemo, useRef, useState } from 'react';
 import { bestMatches } from '../../../shared/best-matches.ts';
 import { plural } from '../../../shared/format.ts';
+import { COMMANDS } from '../../commands.ts';
+import { Button } from '../../components/button.tsx';
 import { useRefocus } from '../../components/dialog.tsx';
 import { Empty } from '../../components/states.tsx';
 import { indexAfterKey, VirtualList } from '../../components/virtual-list.tsx';
-import { useServers } from '../server/queries.ts';
+import { type IdleServer, useIdleServers } from './last-seen.ts';
 import { type Target, useTargets } from './targets.ts';
 
-function useMatches(query: string): Target[] {
-  const targets = useTargets();
+function useMatches(query: string, idle: IdleServer[]): Target[] {
+  const targets = useTargets(idle);
   return useMemo(
     () =>
       bestMatches(
@@ -28,13 +30,20 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const refocus = useRefocus();
   const [query, setQuery] = useState('');
   const [selected, setSelected] = useState(0);
-  const matches = useMatches(query);
-  const unsearched = useServers().filter(({ config, state }) => !config?.disabled && state.status !== 'connected');
+  const idle = useIdleServers();
+  const matches = useMatches(query, idle);
+  const unsearched = idle.filter(({ tools }) => tools.length === 0);
+  const input = useRef<HTMLInputElement>(null);
 
   function choose(index: number): void {
     if (!matches[index]) return;
     onClose();
     matches[index].run();
+  }
+
+  function connectAll(): void {
+    COMMANDS['connect-all'].run();
+    input.current?.focus();
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -58,6 +67,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
         <div className="flex h-11 shrink-0 items-center gap-2.5 border-b px-4">
           <Search size={15} aria-hidden className="text-muted" />
           <input
+            ref={input}
             role="combobox"
             aria-label="Search everything"
             aria-expanded
@@ -90,13 +100,18 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
               <span aria-hidden className="flex-1 truncate text-muted text-sm">
                 {matches[index]?.uri} {matches[index]?.description}
               </span>
-              <span className="max-w-[35%] shrink-0 truncate text-muted text-xs">{matches[index]?.detail}</span>
+              <span className="max-w-[45%] shrink-0 truncate text-muted text-xs">{matches[index]?.detail}</span>
             </>
           )}
         </VirtualList>
-        {unsearched.length > 0 && (
-          <p className="border-t px-4 py-1.5 text-muted text-xs">
-            Not connected, so not searched: {plural(unsearched.length, 'server')}
+        {idle.length > 0 && (
+          <p className="flex items-center justify-between border-t py-1 pr-2 pl-4 text-muted text-sm">
+            {unsearched.length > 0
+              ? `Not searched until connected: ${plural(unsearched.length, 'server')}`
+              : 'Servers that are not connected show only the tools that they had last.'}
+            <Button size="small" variant="ghost" onClick={connectAll}>
+              Connect all
+            </Button>
           </p>
         )}
       </Radix.Content>

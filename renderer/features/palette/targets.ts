@@ -11,6 +11,7 @@ import { listingQuery, type Server, useServers } from '../server/queries.ts';
 import { exportToolset, newToolset, toolsetActions } from '../toolsets/actions.ts';
 import { useToolsetNames } from '../toolsets/queries.ts';
 import { select } from '../workbench/selection.ts';
+import type { IdleServer } from './last-seen.ts';
 
 export interface Target {
   label: string;
@@ -88,12 +89,12 @@ class ItemTarget implements Target {
   }
 }
 
-function itemTargets(server: string, kind: ListKind, items: ItemSummary[]): Target[] {
-  const detail = `${KINDS[kind].noun} · ${server}`;
+function itemTargets(server: string, kind: ListKind, items: ItemSummary[], note = ''): Target[] {
+  const detail = `${KINDS[kind].noun} · ${server}${note}`;
   return items.map((item) => new ItemTarget(server, item, detail));
 }
 
-export function useTargets(): Target[] {
+export function useTargets(idle: IdleServer[]): Target[] {
   const servers = useServers();
   const toolsets = useToolsetNames();
   const combine = useCallback(
@@ -105,8 +106,9 @@ export function useTargets(): Target[] {
         { label: 'New toolset…', detail: '', run: newToolset },
         servers.flatMap(serverTargets),
         toolsets.flatMap(toolsetTargets),
+        ...idle.map(({ name, tools }) => itemTargets(name, 'tools', tools, ' · not connected')),
       ),
-    [servers, toolsets],
+    [servers, toolsets, idle],
   );
   return useQueries({ queries: listsOf(servers).map(({ name, kind }) => listingQuery(name, kind)), combine });
 }

@@ -43,7 +43,7 @@ function Calls({ entries }: { entries: SavedEntry[] }): ReactNode {
   }
   return (
     <div className="flex min-h-0 flex-1">
-      <ResizablePane name="saved calls" edge="right" initial="32%" min={200}>
+      <ResizablePane name="saved calls" edge="right" initial="clamp(280px, 28%, 380px)" min={200}>
         <VirtualList label="Saved calls" className="p-2" count={entries.length} selected={index} onSelect={setChosen}>
           {(at) => <Row entry={entries[at] as SavedEntry} />}
         </VirtualList>

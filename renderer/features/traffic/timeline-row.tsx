@@ -71,7 +71,7 @@ export function RowCells({ row, showServer, onOpenInForm }: RowCellsProps): Reac
         <Mark row={row} />
       </Cell>
       {showServer && <Cell className="w-[10%] max-w-28 shrink-0">{row.server}</Cell>}
-      <Cell className={cx('w-[26%] max-w-44 shrink-0 font-mono', row.failed && 'text-bad')}>
+      <Cell className={cx('w-[26%] @6xl:max-w-60 max-w-44 shrink-0 font-mono', row.failed && 'text-bad')}>
         <span title={row.label}>{shortMethod(row.label)}</span>
       </Cell>
       <Cell className="flex min-w-0 flex-1 items-center gap-2">

@@ -1,0 +1,30 @@
+import { useMemo } from 'react';
+import { parseJson } from '../../../shared/json/exact.ts';
+import type { ItemSummary } from '../../../shared/pool/item-summary.ts';
+import { listen, refresh, useIpcQuery } from '../../ipc.ts';
+import { useServers } from '../server/queries.ts';
+
+/** A server that is not connected. Without tools, if it never was. */
+export interface IdleServer {
+  name: string;
+  tools: ItemSummary[];
+}
+
+listen('compat.toolsChanged', () => refresh('compat.lastSeen'));
+
+/** None, until their tools have been read. */
+export function useIdleServers(): IdleServer[] {
+  const all = useServers();
+  const servers = useMemo(
+    () =>
+      all
+        .filter(({ config, state }) => config && !config.disabled && state.status !== 'connected')
+        .map(({ name }) => name),
+    [all],
+  );
+  const { data, isPending } = useIpcQuery('compat.lastSeen', { servers });
+  return useMemo(() => {
+    const lists = parseJson(data ?? '[]') as ItemSummary[][];
+    return isPending ? [] : servers.map((name, index) => ({ name, tools: lists[index] ?? [] }));
+  }, [servers, data, isPending]);
+}
