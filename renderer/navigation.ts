@@ -9,8 +9,8 @@ export type ToolsetTab = 'edit' | Exclude<ServerTab, 'overview'>;
 export type Screen =
   /** A server, or `toolset:NAME`. */
   | { kind: 'server'; name: string }
-  /** `toolset` is the one that the user came to export. */
-  | { kind: 'agents'; toolset?: string }
+  /** `toolset` is the one that the user came to export, and `leftOut` the servers that they did not come for. */
+  | { kind: 'agents'; toolset?: string; leftOut?: string[] }
   | { kind: 'saved' | 'history' };
 
 export type OpenDialog =

@@ -140,6 +140,15 @@ test('a plain mcp.json is tried before it is saved', async ({ sandbox, launch })
   expect(Object.keys(JSON.parse(sandbox.read(path)).mcpServers)).toEqual(['tracker', 'broken']);
 });
 
+test('a server’s export goes on to an agent with that server alone', async ({ sandbox, launch }) => {
+  sandbox.writeServers({ tracker: stdioServer(), spare: stdioServer() });
+  const { page, button } = await launch();
+  await button('Export…').click();
+  await button('Export to an agent instead…').click();
+  await expect(page.getByRole('region', { name: 'Changes' })).toContainText('tracker');
+  await expect(page.getByRole('checkbox', { name: 'spare' })).not.toBeChecked();
+});
+
 test('saving onto a file never replaces a different server of the same name', async ({ sandbox, launch }) => {
   sandbox.writeServers({ tracker: stdioServer(), spare: stdioServer('--tools', '3') });
   const theirs = { tracker: { command: '/opt/their/tracker' } };

@@ -89,6 +89,7 @@ test('servers that do not connect', async ({ sandbox, launch }) => {
   await inspect('connecting');
   await button('Disconnect').click();
   await selectServer('wiki');
+  await expect(button('Enable')).toBeVisible();
   await inspect('disabled');
   await selectServer('mistyped');
   await expect(button('Remove')).toBeVisible();

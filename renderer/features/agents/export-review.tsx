@@ -1,6 +1,12 @@
 import { Check, Server, Trash2, Undo2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { describeAssumptions, type ExportView, idOf, type PlannedEntry } from '../../../shared/agents/exchange.ts';
+import {
+  describeAssumptions,
+  type ExportView,
+  type Item,
+  idOf,
+  type PlannedEntry,
+} from '../../../shared/agents/exchange.ts';
 import { plural } from '../../../shared/format.ts';
 import { diffRows } from '../../../shared/line-diff.ts';
 import { COMMANDS } from '../../commands.ts';
@@ -19,7 +25,7 @@ import { failureIn, useVerification } from './use-verification.ts';
 const toggled = (list: string[], item: string): string[] =>
   list.includes(item) ? list.filter((it) => it !== item) : [...list, item];
 
-const unticked = (entries: PlannedEntry[]): Choices['ticks'] =>
+const unticked = (entries: Item[]): Choices['ticks'] =>
   Object.fromEntries(entries.map((entry) => [idOf(entry), false]));
 
 function FilePath({ agent, view }: { agent: string; view: ExportView }): ReactNode {
@@ -108,8 +114,10 @@ interface ExportReviewProps {
 
 /** The workspace against one file: what to write, whether it works, and the diff. */
 export function ExportReview({ destination, heading }: ExportReviewProps): ReactNode {
-  const toolset = useNavigation(({ screen }) => (screen?.kind === 'agents' ? screen.toolset : undefined));
-  const [choices, setChoices] = useState<Choices>({ ...destination, ...UNTOUCHED, toolset });
+  const { toolset, leftOut = [] } =
+    useNavigation(({ screen }) => (screen?.kind === 'agents' ? screen : undefined)) ?? {};
+  const ticks = unticked(leftOut.map((name) => ({ kind: 'server', name })));
+  const [choices, setChoices] = useState<Choices>({ ...destination, ...UNTOUCHED, ticks, toolset });
   const { data: view, error, isPlaceholderData } = useReview(choices);
   const verification = useVerification();
   if (error || !view) {

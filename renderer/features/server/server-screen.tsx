@@ -9,6 +9,8 @@ import { type Choice, Tabs } from '../../components/choices.tsx';
 import { onDemand } from '../../components/on-demand.tsx';
 import { ScreenHeader } from '../../components/screen-header.tsx';
 import { Empty, Loading, Notice } from '../../components/states.tsx';
+import { attempt } from '../../components/toast.tsx';
+import { invoke } from '../../ipc.ts';
 import { openDialog, type ServerTab, useNavigation } from '../../navigation.ts';
 import { connectAsShown } from '../server-form/connect-as-shown.ts';
 import { disconnect } from './actions.ts';
@@ -80,11 +82,8 @@ function Panel({ server, tab }: { server: Server; tab: ServerTab }): ReactNode {
   const wasListed = useListing(name, 'tools').data !== undefined;
   if (tab === 'settings' || !config) return <ServerSettings server={name} />;
   if (config.disabled) {
-    return (
-      <Empty icon={PowerOff} title="This server is disabled">
-        Enable it under Settings.
-      </Empty>
-    );
+    const enable = (): void => attempt(invoke('config.setDisabled', { server: name, disabled: false }));
+    return <Empty icon={PowerOff} title="This server is disabled" action={<Button onClick={enable}>Enable</Button>} />;
   }
   if (state.status === 'connecting') return <Loading>Connecting to {name}…</Loading>;
   if (state.status === 'disconnected') {
