@@ -61,6 +61,20 @@ const withoutSchemaTable: Plugin = {
   },
 };
 
+/** Spares the SDK's tests of what kind a message is their zod schemas, where the kind is plain to see. */
+const quickMessageKinds: Plugin = {
+  name: 'quick-message-kinds',
+  transform: {
+    filter: { id: /@modelcontextprotocol.(client|server).dist/, code: 'const isJSONRPCRequest =' },
+    handler: (code) =>
+      `import { plainKindOf } from ${JSON.stringify(resolve('electron/core/client/message-kind.ts'))};
+      ${code.replace(
+        /^(const isJSONRPC(Request|Notification|ResultResponse|ErrorResponse) = \(value\) =>) (.+);$/gm,
+        '$1 { const kind = plainKindOf(value); return kind ? kind === "$2" : $3; };',
+      )}`,
+  },
+};
+
 const SDK_SHIMS = resolve('electron/core/client/sdk-shims.ts');
 
 /**
@@ -89,7 +103,7 @@ export const BUNDLES: BuildOptions[] = [
       mainFields: ['module', 'main'],
       alias: { '@modelcontextprotocol/client/_shims': SDK_SHIMS, '@modelcontextprotocol/server/_shims': SDK_SHIMS },
     },
-    plugins: [lazyBuiltins, pureSchemas, withoutSchemaTable],
+    plugins: [lazyBuiltins, pureSchemas, withoutSchemaTable, quickMessageKinds],
     checks: { ineffectiveDynamicImport: false },
     transform: { target: 'node20.19' },
     output: {

@@ -67,7 +67,8 @@ export function* childrenOf(text: string, start: number): Generator<Child> {
     let key: string | number = index;
     if (opener === OPEN_BRACE) {
       const keyEnd = skipString(text, at);
-      key = JSON.parse(text.slice(at, keyEnd)) as string;
+      key = text.slice(at + 1, keyEnd - 1);
+      if (key.includes('\\')) key = JSON.parse(`"${key}"`) as string;
       at = skipSpace(text, skipSpace(text, keyEnd) + 1);
     }
     const end = skipValue(text, at);

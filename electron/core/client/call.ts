@@ -1,6 +1,6 @@
 import { PatchbayError } from '../../../shared/errors.ts';
 import { formatMs } from '../../../shared/format.ts';
-import { startTimer } from './deadline.ts';
+import { LONGEST_DELAY_MS, startTimer } from './deadline.ts';
 import type { RequestOptions } from './options.ts';
 
 let lastKey = 0;
@@ -15,7 +15,7 @@ export class Call {
   task: { id: string; wake?: () => void } | undefined;
   readonly #stop = new AbortController();
   readonly #cancel = (): void => this.abort(cancelled(this.options.signal));
-  readonly #cap: NodeJS.Timeout;
+  readonly #cap: NodeJS.Timeout | undefined;
   #timer: NodeJS.Timeout | undefined;
   #pauses = 0;
 
@@ -29,6 +29,7 @@ export class Call {
     if (options.signal?.aborted) this.#cancel();
     options.signal?.addEventListener('abort', this.#cancel);
     this.#startTimer();
+    if (capMs >= LONGEST_DELAY_MS) return;
     this.#cap = startTimer(capMs, () => {
       const overrun = `${method} was still running after ${formatMs(capMs)}, and was cancelled.`;
       this.abort(new PatchbayError('timeout', `${overrun} If it needs longer, raise callTimeoutMs.`));
@@ -66,6 +67,7 @@ export class Call {
   }
 
   #startTimer(): void {
+    if (this.idleMs >= LONGEST_DELAY_MS) return;
     this.#timer = startTimer(this.idleMs, () => {
       const silence = `${this.method} got no reply or progress for ${formatMs(this.idleMs)}, and was cancelled.`;
       this.abort(new PatchbayError('timeout', `${silence} If the server is only slow, raise idleTimeoutMs.`));

@@ -86,7 +86,8 @@ export class Wire implements LinkListener {
     const frames = framesIn(line, (message) => this.#sent.some((sent) => isDeepStrictEqual(sent, message)));
     for (const { text, message } of frames) {
       if (!message) this.#noteStray(text, frames.length > 1);
-      else if (nestsDeeperThan(LIMITS.nesting, message)) this.#refuseDeep(text, message);
+      else if (text.length > LIMITS.nesting && nestsDeeperThan(LIMITS.nesting, message))
+        this.#refuseDeep(text, message);
       else this.#accept(text, message, via);
       heldReply ||= message !== undefined && isReply(message);
     }

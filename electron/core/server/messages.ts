@@ -1,6 +1,6 @@
 /** JSON-RPC text, in and out, without changing a digit. */
 import { parseJson, parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
-import { childrenOf, skipSpace } from '../../../shared/json/scan.ts';
+import { childrenOf, sliceJson } from '../../../shared/json/scan.ts';
 import { isObject, type JsonObject, RawJson } from '../../../shared/json/value.ts';
 import { type JsonRpcMessage, META } from '../../../shared/mcp/types.ts';
 import { verbatimMessage } from '../client/verbatim.ts';
@@ -27,19 +27,17 @@ export function relayable(result: JsonObject): JsonObject {
   const original = originalOf(result);
   const reply = wireTextOf(original);
   if (reply === undefined) return result;
-  const members = new Map(Object.entries(result));
-  const body = [...childrenOf(reply, skipSpace(reply, 0))].findLast(({ key }) => key === 'result');
-  for (const child of body ? childrenOf(reply, body.start) : []) {
+  const { resultType: _ofLastHop, ...members } = result;
+  const body = sliceJson(reply, ['result']) ?? '';
+  for (const child of childrenOf(body, 0)) {
     const key = String(child.key);
-    if (result[key] !== original[key] || READ_BY_US.has(key)) continue;
-    const text = reply.slice(child.start, child.end);
+    if (!Object.hasOwn(members, key) || result[key] !== original[key] || READ_BY_US.has(key)) continue;
+    const text = body.slice(child.start, child.end);
     // Line breaks in JSON are only ever spacing, and would end a frame.
     const line = text.includes('\n') || text.includes('\r') ? text.replace(/[\r\n]/g, '') : text;
-    members.set(key, key === '_meta' ? withoutHopMeta(parseVerbatim(text)) : new RawJson(line));
+    members[key] = key === '_meta' ? withoutHopMeta(parseVerbatim(text)) : new RawJson(line);
   }
-  members.delete('resultType');
-  if (members.get('_meta') === undefined) members.delete('_meta');
-  return Object.fromEntries(members);
+  return members;
 }
 
 /** A relayed member is spliced in, so that a large one is not escaped and unescaped again. */

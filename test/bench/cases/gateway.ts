@@ -10,44 +10,72 @@ import { fixture, type Sandbox } from '../../support/sandbox.ts';
 import { type Measure, type Row, time } from '../case.ts';
 import { calling, connectSdk, timeInTurns } from '../sdk-caller.ts';
 
+type Entry = Parameters<typeof connectSdk>[1];
+
 const SERVER = stdioServer('--tools', '7');
 const ECHO = { message: 'hi' };
-const COMMAND_LINE = [SERVER.command, ...SERVER.args];
 
-function fastMcpProxy() {
+const NAME = 'Time that the gateway adds to a call';
+
+function findFastMcp() {
   try {
-    return installFastMcp()('proxy.py', ...COMMAND_LINE);
+    return installFastMcp();
   } catch (error) {
     note(`FastMCP is skipped: ${messageOf(error)}`);
     return undefined;
   }
 }
 
-const PROXY = fastMcpProxy();
+const fastMcp = findFastMcp();
 
-/** FastMCP's calls are slow and it has no warm-up to speak of, so it is timed apart, with fewer. */
-async function addedByProxy(sandbox: Sandbox, direct: Client) {
-  if (!PROXY) return undefined;
-  const proxy = await connectSdk(sandbox, PROXY);
-  const [alone, through] = await timeInTurns(
-    [direct, proxy].map((client) => calling(client, 'echo', ECHO)),
-    8,
-    100,
-  );
-  await proxy.close();
-  return (through! - alone!) * 1000;
+const relay = (script: string, { command, args }: Entry) => ({
+  command: process.execPath,
+  args: [fixture('gateway', script), command, ...args],
+});
+
+/** What each adds in front of one server, within its first 300 calls: V8 has optimized little by then. */
+async function addedAtFirst(sandbox: Sandbox, server: Entry, proxy: Entry) {
+  sandbox.writeServers({ up: server });
+  const entries = [server, proxy, relay('bare-relay.mjs', server), gatewayEntry(sandbox)];
+  const clients = await Promise.all(entries.map((entry) => connectSdk(sandbox, entry)));
+  const calls = clients.map((client) => calling(client, client === clients.at(-1) ? 'up_echo' : 'echo', ECHO));
+  const [direct, ...others] = await timeInTurns(calls, 6, 50);
+  await Promise.all(clients.map((client) => client.close()));
+  return others.map((ms) => (ms - direct!) * 1000);
+}
+
+/**
+ * The proxy lists its server's tools for every call, so what it adds depends on the server. The goal was set with a
+ * FastMCP server; the proxy does best with a quick one, which is shown too.
+ */
+async function besideProxy(sandbox: Sandbox): Promise<Row[]> {
+  if (!fastMcp) return [];
+  const rows: Row[] = [];
+  for (const [kind, server] of Object.entries({ FastMCP: fastMcp('seven.py'), Node: SERVER })) {
+    const [proxy, bare, ours] = await addedAtFirst(
+      sandbox,
+      server,
+      fastMcp('proxy.py', server.command, ...server.args),
+    );
+    const row: Row = { name: `${NAME} to a ${kind} server`, ours: ours!, unit: 'µs' };
+    rows.push(
+      {
+        ...row,
+        beside: [`FastMCP ${FASTMCP_VERSION} proxy`, proxy],
+        goal: kind === 'FastMCP' ? { better: 15 } : undefined,
+      },
+      { ...row, beside: ['bare SDK relay', bare], goal: { within: 2 } },
+    );
+  }
+  return rows;
 }
 
 async function oneUpstream(sandbox: Sandbox): Promise<Row[]> {
   sandbox.writeServers({ up: SERVER }, { toolsets: { plain: { servers: { up: { namespace: '' } } } } });
-  const relay = (script: string) => ({
-    command: process.execPath,
-    args: [fixture('gateway', script), ...COMMAND_LINE],
-  });
   const entries = [
     SERVER,
-    relay('bare-relay.mjs'),
-    relay('byte-pipe.mjs'),
+    relay('bare-relay.mjs', SERVER),
+    relay('byte-pipe.mjs', SERVER),
     gatewayEntry(sandbox, '--server', 'up'),
     gatewayEntry(sandbox, '--toolset', 'plain'),
     gatewayEntry(sandbox),
@@ -60,13 +88,11 @@ async function oneUpstream(sandbox: Sandbox): Promise<Row[]> {
   }
 
   const [bare, pipe, bridge, toolset, ours] = (await added('echo', ECHO, 24, 200)).map((ms) => ms * 1000);
-  const proxy = await addedByProxy(sandbox, clients[0]!);
   const [bareLarge, , , , oursLarge] = await added('blob', { bytes: 10_000_000 }, 6, 1);
   await Promise.all(clients.map((client) => client.close()));
-  const name = 'Time that the gateway adds to a call';
+  const name = `${NAME}, once warm`;
   const small: Row = { name, ours: ours!, unit: 'µs', beside: ['bare SDK relay', bare], goal: { within: 2 } };
   return [
-    { ...small, beside: [`FastMCP ${FASTMCP_VERSION} proxy`, proxy], goal: { better: 15 } },
     { ...small, beside: ['a pipe that reads nothing', pipe], goal: undefined },
     small,
     { ...small, name: `${name}, --server`, ours: bridge! },
@@ -105,6 +131,7 @@ async function fiftyUpstreams(sandbox: Sandbox): Promise<Row[]> {
 }
 
 export const measure: Measure = async (sandbox) => [
+  ...(await besideProxy(sandbox)),
   ...(await oneUpstream(sandbox)),
   ...(await fiftyUpstreams(sandbox)),
 ];

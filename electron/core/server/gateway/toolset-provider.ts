@@ -1,6 +1,6 @@
 /** Turns a toolset into providers and transforms. */
 import { unescape } from 'node:querystring';
-import type { Tool } from '../../../../shared/mcp/types.ts';
+import type { ListKind, Tool } from '../../../../shared/mcp/types.ts';
 import { isSelected, namespaceOf, type Toolset, type ToolsetServer } from '../../../../shared/toolsets/toolset.ts';
 import type { Pool } from '../../pool/pool.ts';
 import { AggregateProvider } from '../../providers/aggregate-provider.ts';
@@ -8,7 +8,7 @@ import { type AnyComponent, keyOf } from '../../providers/components.ts';
 import { PoolProvider } from '../../providers/pool-provider.ts';
 import type { Provider } from '../../providers/provider.ts';
 import type { RemoteProvider } from '../../providers/remote-provider.ts';
-import type { Transform } from '../../providers/transform.ts';
+import { Transform } from '../../providers/transform.ts';
 import { PromptsAsTools, ResourcesAsTools } from '../../providers/transforms/as-tools.ts';
 import { Namespace } from '../../providers/transforms/namespace.ts';
 import { Repair } from '../../providers/transforms/repair.ts';
@@ -38,13 +38,16 @@ function filtersOf(settings: ToolsetServer): Transform[] {
   }
   const servesTemplate = (template: AnyComponent, uri: string): boolean =>
     spellings(uri).every((spelling) => isSelected(resources, spelling, keyOf('resourceTemplates', template)));
+  const hiding = (kind: ListKind, serves: (item: AnyComponent, key: string) => boolean): Transform =>
+    new Visibility(false, { kinds: [kind], where: (item, key) => !serves(item, key) });
+  // Each layer costs every call and every listed item some time, so only those that are asked for are made.
   return [
-    new Visibility(false, { kinds: ['tools'], where: (tool, name) => !servesTool(tool, name) }),
-    new Visibility(false, { kinds: ['resources'], where: (_resource, uri) => !isSelected(resources, uri) }),
-    new Visibility(false, { kinds: ['resourceTemplates'], where: (template, uri) => !servesTemplate(template, uri) }),
-    new Visibility(false, { kinds: ['prompts'], where: (_prompt, name) => !isSelected(prompts, name) }),
-    ...((versions.gte ?? versions.lt) ? [new VersionFilter(versions)] : []),
-  ];
+    (settings.allow || settings.deny || readOnly || settings.tools) && hiding('tools', servesTool),
+    settings.resources && hiding('resources', (_resource, uri) => isSelected(resources, uri)),
+    settings.resources && hiding('resourceTemplates', servesTemplate),
+    settings.prompts && hiding('prompts', (_prompt, name) => isSelected(prompts, name)),
+    (versions.gte ?? versions.lt) && new VersionFilter(versions),
+  ].filter((filter) => filter instanceof Transform);
 }
 
 function memberOf(upstream: RemoteProvider, settings: ToolsetServer, isAlone: boolean): Provider {
@@ -55,7 +58,7 @@ function memberOf(upstream: RemoteProvider, settings: ToolsetServer, isAlone: bo
   const edits = Object.entries(settings.tools ?? {}).map(([name, { version: _picked, ...edit }]) => [name, edit]);
   const member = upstream.wrapTransform(new WellFormed());
   for (const filter of filtersOf(settings)) member.addTransform(filter);
-  member.addTransform(new ToolTransform(Object.fromEntries(edits)));
+  if (edits.length > 0) member.addTransform(new ToolTransform(Object.fromEntries(edits)));
   if (namespace) member.addTransform(new Namespace(namespace));
   return member;
 }
