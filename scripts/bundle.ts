@@ -7,12 +7,15 @@ const coreEntries = readdirSync('electron/core', { recursive: true, encoding: 'u
   .filter((file) => file.endsWith('.entry.ts'))
   .map((file): [string, string] => [basename(file, '.entry.ts'), join('electron/core', file)]);
 
+const importing = (name: string, file: string): string =>
+  `import { ${name} } from ${JSON.stringify(resolve('electron/core/client', file))};\n`;
+
 const builtIn = (id: string): string => `globalThis.process.getBuiltinModule(${id})`;
 
 /**
  * An `import` of a built-in reads every one of its exports, and so loads all that Node had put off: `node:fs` brings
  * streams, `node:crypto` brings Web Crypto. `getBuiltinModule` reads only what is named. Most starts call nothing of
- * `node:crypto`, the slowest to load, so that waits for its first call.
+ * `node:crypto`, the slowest to load, and start no worker, so those wait for their first call.
  */
 const lazyBuiltins: Plugin = {
   name: 'lazy-builtins',
@@ -24,28 +27,33 @@ const lazyBuiltins: Plugin = {
           names.replace(/(\w+)(?:, )?/g, `const $1 = (...args) => ${builtIn(id)}.$1(...args);`),
       )
       .replace(
+        /^import \{ Worker \} from ("node:worker_threads");$/m,
+        (_line, id: string) => `function Worker(...args) { return new (${builtIn(id)}.Worker)(...args); }`,
+      )
+      .replace(
         /^import (\{[^}]*\}|[\w$]+) from ("node:[^"]+");$/gm,
         (_line, names: string, id: string) => `const ${names.replaceAll(' as ', ': ')} = ${builtIn(id)};`,
       ),
 };
 
 /**
- * The SDK builds some 180 zod schemas as it loads, and we use few. These two let the bundler drop the rest. Should
- * another version of the SDK not match them, the start is only slower.
+ * The SDK builds some 180 zod schemas as it loads, and we use few. With these two, the bundler drops most and the rest
+ * wait for their first use. Should another version of the SDK not match them, the start is only slower.
  */
-const pureSchemas: Plugin = {
-  name: 'pure-schemas',
+const lazySchemas: Plugin = {
+  name: 'lazy-schemas',
   transform: {
     filter: { id: /@modelcontextprotocol.core.dist/ },
     handler(code) {
       const schemas = this.parse(code)
         .body.flatMap((statement) => (statement.type === 'VariableDeclaration' ? statement.declarations : []))
         .flatMap(({ id, init }) => (id.type === 'Identifier' && id.name.endsWith('Schema') && init ? [init] : []));
-      return schemas.reduceRight(
+      const lazy = schemas.reduceRight(
         (text, { start, end }) =>
-          `${text.slice(0, start)}/* @__PURE__ */ (() => ${text.slice(start, end)})()${text.slice(end)}`,
+          `${text.slice(0, start)}/* @__PURE__ */ lazySchema(() => ${text.slice(start, end)})${text.slice(end)}`,
         code,
       );
+      return importing('lazySchema', 'lazy-schema.ts') + lazy;
     },
   },
 };
@@ -67,11 +75,11 @@ const quickMessageKinds: Plugin = {
   transform: {
     filter: { id: /@modelcontextprotocol.(client|server).dist/, code: 'const isJSONRPCRequest =' },
     handler: (code) =>
-      `import { plainKindOf } from ${JSON.stringify(resolve('electron/core/client/message-kind.ts'))};
-      ${code.replace(
+      importing('plainKindOf', 'message-kind.ts') +
+      code.replace(
         /^(const isJSONRPC(Request|Notification|ResultResponse|ErrorResponse) = \(value\) =>) (.+);$/gm,
         '$1 { const kind = plainKindOf(value); return kind ? kind === "$2" : $3; };',
-      )}`,
+      ),
   },
 };
 
@@ -86,6 +94,9 @@ const START_UP: Record<string, RegExp> = {
   workspace: /core.config.workspace\.ts$/,
   client: /core.client.mcp-client\.ts$/,
   pool: /core.(pool.pool|traffic.recorder)\.ts$/,
+  schema: /shared.(json.coerce|schema.(json-type|schema-reader))\.ts$/,
+  output: /(cli.output|load-report|bridge-failures)\.ts$/,
+  calls: /cli.(session|calls.(run|browse))\.ts$/,
 };
 
 /** Everything that runs on Node is one bundle with shared chunks. A sandboxed preload must be CommonJS. */
@@ -103,7 +114,7 @@ export const BUNDLES: BuildOptions[] = [
       mainFields: ['module', 'main'],
       alias: { '@modelcontextprotocol/client/_shims': SDK_SHIMS, '@modelcontextprotocol/server/_shims': SDK_SHIMS },
     },
-    plugins: [lazyBuiltins, pureSchemas, withoutSchemaTable, quickMessageKinds],
+    plugins: [lazyBuiltins, lazySchemas, withoutSchemaTable, quickMessageKinds],
     checks: { ineffectiveDynamicImport: false },
     transform: { target: 'node20.19' },
     output: {

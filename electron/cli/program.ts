@@ -6,6 +6,7 @@ import { sliceJson } from '../../shared/json/scan.ts';
 import { isObject } from '../../shared/json/value.ts';
 import { suggestNames } from '../../shared/near-names.ts';
 import { wireTextOf } from '../core/client/wire-text.ts';
+import { fileError } from '../core/config/text-file.ts';
 import { VERSION } from '../core/paths.ts';
 import { registerAgents } from './commands/agents.ts';
 import { registerBrowse } from './commands/browse.ts';
@@ -95,20 +96,20 @@ function describeFailure({ code, message, data }: Failure): string {
   return `The server answered with error ${rpcCode}: ${message}${details}`;
 }
 
-// A reader that stops early, as `head` does, is no failure, and the servers must still be closed.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
-}
-
-// Under ELECTRON_RUN_AS_NODE, commander would otherwise take the script's path for a command.
-program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
-    return;
-  }
+function fail(error: unknown): void {
   const failure = toFailure(error);
   note(`error: ${describeFailure(failure)}`);
   process.exitCode = EXIT_CODES[failure.code];
+}
+
+// The servers must still be closed, so nothing is thrown. A reader that stops early, as `head` does, is no failure.
+process.stderr.on('error', () => {});
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE' && !process.exitCode) fail(fileError(error, 'write', 'the output'));
+});
+
+// Under ELECTRON_RUN_AS_NODE, commander would otherwise take the script's path for a command.
+program.parseAsync(process.argv, { from: 'node' }).catch((error: unknown) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
+  else fail(error);
 });

@@ -1,6 +1,6 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { beforeEach, describe, expect, test } from 'vitest';
@@ -167,12 +167,20 @@ test.each([
   [['call', 'legacy', 'add', 'a=one'], 2, '"a" must be a number'],
   [['tools', 'broken'], 3, 'API_KEY is not set'],
   [['call', 'legacy', 'crash'], 3, 'boom at handler'],
-  [['call', 'legacy', 'sleep', 'ms=60000', '--timeout', '0.1'], 3, 'error: '],
+  [['call', 'legacy', 'sleep', 'ms=60000', '--timeout', '0.1'], 3, 'raise --timeout'],
+  [['call', 'legacy', 'crash', '--save', process.execPath], 2, 'it is a file'],
 ])('%j exits with %i', async (args, code, message) => {
   expect(await run(...args)).toMatchObject({ code, stderr: expect.stringContaining(message) });
 });
 
 describe.skipIf(process.platform === 'win32')('signals and shells', () => {
+  test.skipIf(!existsSync('/dev/full'))('output to a full disk fails in one line', () => {
+    const words = ['-c', '"$@" >/dev/full', '-', process.execPath, CLI, 'call', 'legacy', 'content'];
+    const { status, stderr } = spawnSync('sh', words, { env: sandbox.env, encoding: 'utf8' });
+    expect(status).toBe(2);
+    expect(stderr.match(/^error: .*|^\s+at /gm)).toEqual([expect.stringContaining('the output: its disk is full')]);
+  });
+
   test('Ctrl-C cancels the call, records it and ends the server', async () => {
     const child = spawn(process.execPath, [CLI, 'call', 'legacy', 'sleep', 'ms=60000', 'steps=600'], {
       env: sandbox.env,

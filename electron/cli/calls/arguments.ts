@@ -1,5 +1,4 @@
 /** From `KEY=VALUE` words and `--args` to a call's arguments. */
-import { text as readText } from 'node:stream/consumers';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { parseVerbatim } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
@@ -37,7 +36,11 @@ export async function readArguments(words: string[], json = '{}'): Promise<Given
     const key = word.slice(0, equals);
     pairs.set(key, [...(pairs.get(key) ?? []), word.slice(equals + 1)]);
   }
-  return { base: parseObject('--args', json === '-' ? await readText(process.stdin) : json), pairs };
+  return { base: parseObject('--args', json === '-' ? await readStdin() : json), pairs };
+}
+
+async function readStdin(): Promise<string> {
+  return (await import('node:stream/consumers')).text(process.stdin);
 }
 
 export function parseObject(option: string, json: string): JsonObject {

@@ -1,6 +1,6 @@
 /** Results for people. A server may break the spec anywhere, so what has no known shape is shown as JSON. */
 
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freeName } from '../../../shared/config/secret-names.ts';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
@@ -47,6 +47,12 @@ export function describeResult(result: JsonObject): string[] {
 
 export function hasBinary(result: JsonObject): boolean {
   return partsOf(result).map(innermost).some(binaryOf);
+}
+
+/** Before the call, so that a slip does not cost its result. */
+export function checkSaveFolder(folder: string): void {
+  if (!existsSync(folder) || statSync(folder).isDirectory()) return;
+  throw new PatchbayError('usage', `Cannot save to ${folder}: it is a file. Give --save a folder.`);
 }
 
 /** Writes each binary part to a new file. The server has no say in the name, and no file is replaced. */

@@ -1,4 +1,5 @@
 import type { CallRequest } from '../../../shared/calls/call-request.ts';
+import { PatchbayError } from '../../../shared/errors.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { sliceJson } from '../../../shared/json/scan.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
@@ -12,7 +13,7 @@ import { note, oneLine, print, printJsonText, warn } from '../output.ts';
 import { withPool } from '../session.ts';
 import { type GivenArguments, parseObject, readArguments, typeArguments } from './arguments.ts';
 import { argumentsOf } from './browse.ts';
-import { describeResult, hasBinary, saveBinary } from './content.ts';
+import { checkSaveFolder, describeResult, hasBinary, saveBinary } from './content.ts';
 import { findItem } from './listing.ts';
 
 export interface RunOptions extends GlobalOptions {
@@ -67,13 +68,14 @@ function warnOfUnknownKeys({ pairs }: GivenArguments, known: Map<string, boolean
 }
 
 async function run(pool: Pool, request: CallRequest, options: RunOptions, signal: AbortSignal): Promise<JsonObject> {
+  if (options.save) checkSaveFolder(options.save);
   let lastStatus = '';
   const showStatus = (status: string): void => {
     if (status !== lastStatus) note(oneLine(status));
     lastStatus = status;
   };
   const metaJson = options.meta === undefined ? undefined : stringifyJson(parseObject('--meta', options.meta));
-  const result = await pool.call(
+  const calling = pool.call(
     { ...request, metaJson },
     {
       signal,
@@ -83,11 +85,18 @@ async function run(pool: Pool, request: CallRequest, options: RunOptions, signal
       onTask: ({ status, statusMessage = '' }) => showStatus(`task ${status} ${statusMessage}`),
     },
   );
+  const result = await (options.timeout === undefined ? calling : calling.catch(namingTheOption));
   if (options.json) printJsonText(sliceJson(wireTextOf(result) ?? '', ['result']) ?? stringifyJson(result));
   else for (const text of describeResult(result)) print(text);
   if (options.save) saveBinary(result, options.save);
   else if (!options.json && hasBinary(result)) note('To keep binary content, add --save FOLDER.');
   return result;
+}
+
+/** `--timeout` overrides the setting that the client's advice names. */
+function namingTheOption(error: unknown): never {
+  if (!(error instanceof PatchbayError) || error.code !== 'timeout') throw error;
+  throw new PatchbayError('timeout', error.message.replace('idleTimeoutMs', '--timeout'));
 }
 
 function describeProgress({ progress, total, message = '' }: Progress): string {
