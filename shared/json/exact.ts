@@ -14,6 +14,8 @@ let drawnMark: string | undefined;
 const mark = (): string => (drawnMark ??= `json${crypto.getRandomValues(new BigUint64Array(2)).join('')}:`);
 
 const INTEGER = /^-?\d+$/;
+/** Written out, because V8 then skips through the text, several times faster than with a count. */
+const SIXTEEN_DIGITS = new RegExp('\\d'.repeat(16));
 const LONG_INTEGER = /(?:^|[:,[\s-])\d{16}/;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 
@@ -42,7 +44,7 @@ function maskNumbers(text: string, shouldMask: (number: string) => boolean): str
 
 /** Hides integers past 2^53 from `JSON.parse`. Returns the same text when there are none. */
 function maskText(text: string): string {
-  return LONG_INTEGER.test(text) ? maskNumbers(text, isUnsafeInteger) : text;
+  return SIXTEEN_DIGITS.test(text) && LONG_INTEGER.test(text) ? maskNumbers(text, isUnsafeInteger) : text;
 }
 
 /** Turns what `maskNumbers` hid into bigints and `RawJson`, in place. */

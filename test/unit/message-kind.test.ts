@@ -1,10 +1,20 @@
-import * as sdk from '@modelcontextprotocol/client';
+import {
+  isJSONRPCErrorResponse,
+  isJSONRPCNotification,
+  isJSONRPCRequest,
+  isJSONRPCResultResponse,
+} from '@modelcontextprotocol/client';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { plainKindOf } from '../../electron/core/client/message-kind.ts';
 import { META } from '../../shared/mcp/types.ts';
 
-const KINDS = ['Request', 'Notification', 'ResultResponse', 'ErrorResponse'] as const;
+const SDK_TESTS = Object.entries({
+  Request: isJSONRPCRequest,
+  Notification: isJSONRPCNotification,
+  ResultResponse: isJSONRPCResultResponse,
+  ErrorResponse: isJSONRPCErrorResponse,
+});
 
 const odd = fc.constantFrom(null, 1.5, 2 ** 53, 7n, true, [], {}, 'text', 7);
 const some = (members: Record<string, fc.Arbitrary<unknown>>) =>
@@ -28,7 +38,7 @@ test("a message's plain kind is the one that the SDK's schemas give it", () => {
   for (const sample of fc.sample(message, { numRuns: 5000, seed: 1 })) {
     const kind = plainKindOf(sample);
     seen.add(kind);
-    if (kind) expect(KINDS.filter((known) => sdk[`isJSONRPC${known}`](sample))).toEqual([kind]);
+    if (kind) expect(SDK_TESTS.flatMap(([name, fits]) => (fits(sample) ? name : []))).toEqual([kind]);
   }
   expect(seen).toEqual(new Set(['Request', 'Notification', 'ResultResponse', undefined]));
 });

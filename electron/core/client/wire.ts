@@ -78,7 +78,11 @@ export class Wire implements LinkListener {
     const isCancellation = message.method === 'notifications/cancelled';
     const cancelled = isCancellation ? this.forget(message.params?.requestId as RequestId) : undefined;
     this.tap?.({ kind: 'message', direction: 'out', text, message });
-    await this.link.send(message, text, options).finally(() => cancelled?.stream?.abort());
+    try {
+      await this.link.send(message, text, options);
+    } finally {
+      cancelled?.stream?.abort();
+    }
   }
 
   receive(line: string, via?: RequestId): boolean {

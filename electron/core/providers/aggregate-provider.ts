@@ -86,21 +86,30 @@ export class AggregateProvider extends Provider {
 
   protected override async load<Kind extends ListKind>(kind: Kind): Promise<readonly Components[Kind][]> {
     const lists = await Promise.all(this.#members.map(async (member) => ({ member, ...(await member.list(kind)) })));
-    const offers = lists.flatMap(({ member, items, failed }) =>
-      items.map((item) => ({ member, item, failed, key: keyOf(kind, item) })),
-    );
     const before = this.#routes[kind];
     const routes: Routes = new Map();
-    const visible = offers.filter(({ item }) => !item.hidden);
-    const kept = visible.filter(({ key, member }) => before.get(key) === member);
-    for (const { key, member } of [...kept, ...visible, ...offers]) if (!routes.has(key)) routes.set(key, member);
+    const claim = (isEntitled: (item: Components[Kind], key: string, member: Member) => boolean): void => {
+      for (const { member, items } of lists) {
+        for (const item of items) {
+          const key = keyOf(kind, item);
+          if (isEntitled(item, key, member) && !routes.has(key)) routes.set(key, member);
+        }
+      }
+    };
+    claim((item, key, member) => !item.hidden && before.get(key) === member);
+    claim((item) => !item.hidden);
+    claim((item) => item.hidden === true);
     this.#routes[kind] = routes;
 
-    for (const { key, member } of visible) {
-      const owner = routes.get(key);
-      if (owner && owner !== member) this.#reportCollision(kind, key, owner, member);
-    }
-    return offers.filter(({ key, member, failed }) => !failed && routes.get(key) === member).map(({ item }) => item);
+    const owned = lists.map(({ member, items, failed }) =>
+      items.filter((item) => {
+        const key = keyOf(kind, item);
+        const owner = routes.get(key) as Member;
+        if (owner !== member && !item.hidden) this.#reportCollision(kind, key, owner, member);
+        return owner === member && !failed;
+      }),
+    );
+    return ([] as Components[Kind][]).concat(...owned);
   }
 
   protected override async find<Kind extends ListKind>(

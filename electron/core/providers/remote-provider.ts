@@ -152,8 +152,8 @@ export abstract class RemoteProvider extends Provider {
   /** One component for each version that the server has. It describes only the highest. */
   #build<Kind extends ListKind>(kind: Kind, definition: ListItems[Kind]): Components[Kind][] {
     const convention = conventionOf(definition._meta);
-    const versions = new Set(strings([convention.version, ...strings(convention.versions)]));
-    return (versions.size > 0 ? [...versions] : [undefined]).map((version) => {
+    const versions = strings([convention.version, ...strings(convention.versions)]);
+    return (versions.length > 0 ? [...new Set(versions)] : [undefined]).map((version) => {
       const component = this.#builders[kind](definition, version);
       const origin = { server: this.name, key: keyOf(kind, component) };
       return Object.assign(component, { origin, version, tags: strings(convention.tags) });
