@@ -40,8 +40,8 @@ test("a project's server is known again when it is exported back, and keeps its 
 });
 
 test.each([
-  ['cursor', '.cursor/mcp.json', { command: 'node', args: ['${workspaceFolder}'] }, '${workspaceFolder}'],
-  ['claude-code', '.claude.json', { command: 'node', args: ['.'] }, 'a relative path'],
+  ['cursor', '.cursor/mcp.json', { command: 'node', args: ['${workspaceFolder}/src'] }, '${workspaceFolder}'],
+  ['claude-code', '.claude.json', { command: 'node', args: ['./src'] }, 'a relative path'],
   ['windsurf', '.codeium/windsurf/mcp_config.json', { command: 'node', args: ['${file:key}'] }, '${file:key}'],
   [
     'claude-code',
@@ -66,4 +66,13 @@ test('a server with a name that the agent frowns on is not written there a secon
   await run('import gemini --write');
   expect((await run('export gemini --write')).code).toBe(0);
   expect(Object.keys(JSON.parse(sandbox.read('.gemini/settings.json')).mcpServers)).toEqual(['my_notes']);
+});
+
+test("a server that was given the agent's open project is not let loose on the data folder", async () => {
+  const server = (folder: string) => ({ command: 'files', args: [folder] });
+  const mcpServers = { a: server('${workspaceFolder}'), b: server('--root=.'), c: server('/srv') };
+  sandbox.write('.cursor/mcp.json', { mcpServers });
+  const cwd = dirname(sandbox.write('shop/.cursor/mcp.json', { mcpServers: { d: server('.') } }));
+  expect((await run('import cursor --write', { cwd: dirname(cwd) })).stderr).toContain('a: It is added disabled');
+  expect((await run('list')).stdout.match(/\w+abled/g)).toEqual(['disabled', 'disabled', 'enabled', 'enabled']);
 });

@@ -10,9 +10,10 @@ import { messageOf } from '../../../shared/errors.ts';
 import { storeSecrets } from '../config/store-secrets.ts';
 import { readTextFile } from '../config/text-file.ts';
 import { Workspace } from '../config/workspace.ts';
+import { dataPath } from '../paths.ts';
 import { bridgedItem } from './bridge.ts';
 import type { Found, FoundServer } from './import-sources.ts';
-import { anchored, folderBoundPart } from './relocate.ts';
+import { anchored, folderBoundPart, operandOf } from './relocate.ts';
 import { identityOf } from './same-server.ts';
 import { isSameFile } from './target.ts';
 import { type Write, writeWithBackup } from './writes.ts';
@@ -39,6 +40,13 @@ async function unbridged(server: FoundServer): Promise<FoundServer> {
   } catch (error) {
     return { name, file, notes: [`It is Patchbay's own entry for a server that is gone. ${messageOf(error)}`] };
   }
+}
+
+/** As a file server is given the folder that it may read and write. */
+function namesOwnFolder(config: ServerConfig): boolean {
+  if (config.type !== 'stdio') return false;
+  const own = config.cwd ? /^\$\{workspaceFolder\}[\\/]?$/ : /^(?:\.|\$\{workspaceFolder\})[\\/]?$/;
+  return config.args.some((arg) => own.test(operandOf(arg)));
 }
 
 export async function planImport(workspace: Workspace, found: Found): Promise<ImportPlan> {
@@ -77,10 +85,12 @@ export async function planImport(workspace: Workspace, found: Found): Promise<Im
     const name = freeName(given.replace(/\p{Cc}/gu, ' ').trim() || 'server', (candidate) => taken.has(candidate));
     if (name !== given) notes.push(`Renamed from "${given}", which names a different server here.`);
     const bound = !folder && folderBoundPart(config);
-    if (bound) notes.push(`It has ${bound}, which now starts at ${home}. Check that this is the folder you mean.`);
+    if (bound) notes.push(`It has ${bound}, which now starts at ${home}.`);
+    const exposes = !folder && isSameFile(home, dataPath()) && namesOwnFolder(config);
+    if (exposes) notes.push("It is added disabled, as that folder holds Patchbay's data. Name the one that you mean.");
     taken.add(name);
     remember(identity, { name, isNew: true });
-    servers.push({ name, config, status: 'new', notes, file });
+    servers.push({ name, config: exposes ? { ...config, disabled: true } : config, status: 'new', notes, file });
   }
   return { servers, notes: found.notes };
 }
