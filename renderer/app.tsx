@@ -2,10 +2,11 @@ import type { ReactNode } from 'react';
 import type { WorkspaceSnapshot } from '../shared/config/workspace-snapshot.ts';
 import { toolsetIn, toolsetReference } from '../shared/toolsets/reference.ts';
 import { Boundary } from './components/boundary.tsx';
+import { Button } from './components/button.tsx';
 import { onDemand } from './components/on-demand.tsx';
 import { ResizablePane } from './components/resizable-pane.tsx';
 import { Notice } from './components/states.tsx';
-import { Toasts } from './components/toast.tsx';
+import { attempt, Toasts } from './components/toast.tsx';
 import { Dialogs } from './dialogs.tsx';
 import { type Server, useServers, useWorkspace } from './features/server/queries.ts';
 import { ServerScreen } from './features/server/server-screen.tsx';
@@ -13,6 +14,7 @@ import { Sidebar } from './features/sidebar/sidebar.tsx';
 import { StatusBar } from './features/sidebar/status-bar.tsx';
 import { useToolsetNames } from './features/toolsets/queries.ts';
 import { Welcome } from './features/welcome/welcome.tsx';
+import { invoke } from './ipc.ts';
 import { type Screen, useNavigation } from './navigation.ts';
 
 const TrafficDock = onDemand(async () => (await import('./features/traffic/traffic-dock.tsx')).TrafficDock);
@@ -43,12 +45,17 @@ function Content({ screen, servers }: { screen?: Screen; servers: Server[] }): R
   return toolset === undefined ? <Welcome /> : <ToolsetScreen key={toolset} name={toolset} />;
 }
 
-function FileProblem({ workspace: { path, problem } }: { workspace: WorkspaceSnapshot }): ReactNode {
+function FileProblem({ workspace: { problem } }: { workspace: WorkspaceSnapshot }): ReactNode {
+  const reveal = (
+    <Button size="small" onClick={() => attempt(invoke('app.revealWorkspace'))}>
+      Show in folder
+    </Button>
+  );
   return (
     problem && (
-      <Notice tone="bad" className="m-3 mb-0">
+      <Notice tone="bad" action={reveal} className="mx-4 mt-3">
         {problem.message}
-        {'\n'}Patchbay will not change {path} until it can be read.
+        {'\n'}Patchbay will not change the file until it can be read.
       </Notice>
     )
   );

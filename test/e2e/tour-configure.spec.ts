@@ -109,6 +109,7 @@ test('servers that do not connect', async ({ sandbox, launch }) => {
   await selectServer('wiki');
   await inspect('remote-settings');
   await button('Remove').click();
+  await see('Removed wiki');
   sandbox.write(sandbox.config, '{ "mcpServers": ');
   await see('until it can be read');
   await inspect('damaged-file');

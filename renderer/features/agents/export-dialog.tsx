@@ -1,5 +1,5 @@
 import { keepPreviousData } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ComponentProps, type ReactNode, useState } from 'react';
 import { idOf, type Verdict } from '../../../shared/agents/exchange.ts';
 import { Button } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
@@ -13,6 +13,30 @@ import { useServers } from '../server/queries.ts';
 import { announceWrite } from './queries.ts';
 import { failureIn, useVerification } from './use-verification.ts';
 import { Outcome, VerdictBadge } from './verdict.tsx';
+
+interface ServerChoiceProps extends ComponentProps<'input'> {
+  name: string;
+  note?: string;
+  verdict?: Verdict | 'running';
+}
+
+function ServerChoice({ name, note, verdict, ...box }: ServerChoiceProps): ReactNode {
+  const failure = failureIn(verdict);
+  return (
+    <div role="group" aria-label={name}>
+      <div className="flex items-center justify-between gap-2">
+        <Checkbox {...box}>
+          <span className="truncate font-medium">{name}</span>
+        </Checkbox>
+        {verdict && <VerdictBadge verdict={verdict} />}
+      </div>
+      <div className="wrap-anywhere pl-5.5 text-sm">
+        <p className="text-muted">{note}</p>
+        {failure && <Outcome verdict={failure} agent="an agent" />}
+      </div>
+    </div>
+  );
+}
 
 /** Chosen servers as a plain mcp.json. They are tried before the file is saved. */
 export function ExportDialog({ servers: given, onClose }: { servers?: string[]; onClose: () => void }): ReactNode {
@@ -61,7 +85,7 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
           Save anyway…
         </Button>
       ) : (
-        <p className="text-muted text-sm">Saving first starts each server, to try it.</p>
+        <p className="text-muted text-sm">Each server is tried before saving.</p>
       )}
       <Button disabled={servers.length === 0} onClick={() => attempt(copy())}>
         Copy
@@ -85,29 +109,17 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
           aria-label="Servers"
           className="flex w-2/5 shrink-0 flex-col gap-2 overflow-y-auto border-r p-4 empty:hidden"
         >
-          {all.map(({ name, problem }) => {
-            const planned = plans.get(name);
-            const verdict = servers.includes(name) ? verdictOf(name) : undefined;
-            const failure = failureIn(verdict);
-            return (
-              <div key={name} role="group" aria-label={name} className="flex flex-col">
-                <div className="flex items-center justify-between gap-2">
-                  <Checkbox
-                    checked={servers.includes(name)}
-                    disabled={Boolean(problem) || isRunning}
-                    onChange={({ target }) => setTicks(new Map(ticks).set(name, target.checked))}
-                  >
-                    <span className="truncate font-medium">{name}</span>
-                  </Checkbox>
-                  {verdict && <VerdictBadge verdict={verdict} />}
-                </div>
-                <div className="wrap-anywhere pl-5.5 text-sm">
-                  <p className="text-muted">{problem ?? planned?.problem ?? planned?.notes.join(' ')}</p>
-                  {failure && <Outcome verdict={failure} agent="an agent" />}
-                </div>
-              </div>
-            );
-          })}
+          {all.map(({ name, problem }) => (
+            <ServerChoice
+              key={name}
+              name={name}
+              note={problem ?? plans.get(name)?.problem ?? plans.get(name)?.notes.join(' ')}
+              verdict={servers.includes(name) ? verdictOf(name) : undefined}
+              checked={servers.includes(name)}
+              disabled={Boolean(problem) || isRunning}
+              onChange={({ target }) => setTicks(new Map(ticks).set(name, target.checked))}
+            />
+          ))}
           {(secretsAsVariables || data?.entries.some(({ bridgedForSecret }) => bridgedForSecret)) && (
             <Checkbox
               className="mt-auto pt-2"
@@ -122,7 +134,7 @@ export function ExportDialog({ servers: given, onClose }: { servers?: string[]; 
         <section
           aria-label="Preview"
           aria-busy={isFetching}
-          tabIndex={0}
+          tabIndex={data?.text ? 0 : undefined}
           className="min-w-0 flex-1 overflow-auto bg-sunken -outline-offset-2"
         >
           {error && <Empty title="Nothing can be exported">{error.message}</Empty>}

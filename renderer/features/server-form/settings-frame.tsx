@@ -3,7 +3,7 @@ import type { ServerEntry } from '../../../shared/config/server-config.ts';
 import { Button } from '../../components/button.tsx';
 import { attempt, toast } from '../../components/toast.tsx';
 import { invoke } from '../../ipc.ts';
-import { showServer } from '../../navigation.ts';
+import { showServer, useNavigation } from '../../navigation.ts';
 
 async function duplicate(server: string): Promise<void> {
   const copy = await invoke('config.duplicate', { server });
@@ -14,8 +14,10 @@ async function remove(server: string): Promise<void> {
   const id = await invoke('config.remove', { server });
   const run = async (): Promise<void> => {
     await invoke('config.undoRemove', { id });
-    showServer(server);
+    showServer(server, 'settings');
   };
+  // The next server's Remove must not come under the pointer.
+  useNavigation.setState({ tab: 'tools' });
   toast(`Removed ${server}`, { action: { label: 'Undo', run } });
 }
 

@@ -111,7 +111,7 @@ function Banner({ server: { name, state }, tab }: { server: Server; tab: ServerT
       </Button>
     );
     return (
-      <Notice tone="warn" action={restart} className="mx-3 mt-2">
+      <Notice tone="warn" action={restart} className="mx-4 mt-2">
         The settings have changed since this server was started.
       </Notice>
     );
@@ -124,7 +124,7 @@ function Banner({ server: { name, state }, tab }: { server: Server; tab: ServerT
     </Button>
   );
   return (
-    <Notice tone="bad" action={why} className="mx-3 mt-2">
+    <Notice tone="bad" action={why} className="mx-4 mt-2">
       {state.failure.message.split('\n')[0]}
     </Notice>
   );
