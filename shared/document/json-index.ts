@@ -26,7 +26,7 @@ export class JsonIndex {
   readonly root: number;
   readonly depth: number;
   readonly #ends: Map<number, number>;
-  readonly #entries = new Map<number, number[]>();
+  readonly #entries: Map<number, number[]>;
 
   /** Nothing if the text is not JSON. */
   static of(text: string): JsonIndex | undefined {
@@ -41,6 +41,7 @@ export class JsonIndex {
     this.root = skipSpace(text, 0);
     this.depth = survey.depth;
     this.#ends = survey.ends;
+    this.#entries = survey.entries;
   }
 
   kindOf(value: number): ValueKind {
@@ -74,7 +75,6 @@ export class JsonIndex {
       at = skipSpace(text, this.endOf(this.#valueOf(parent, at)));
       if (text[at] === ',') at = skipSpace(text, at + 1);
     }
-    if (this.#ends.has(parent)) this.#entries.set(parent, entries);
     return entries;
   }
 

@@ -1,25 +1,37 @@
-/** One pass over text that may be JSON. It builds no values, so it is quick and takes almost no memory. */
+/** One pass over text that may be JSON. It builds no values, so it is quick and takes little memory. */
+import { BACKSLASH, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from '../json/scan.ts';
+import { LIMITS } from '../limits.ts';
 
 /** Values shorter than this are cheaper to scan again than to remember. */
 const LONG_VALUE = 2048;
 const LONG_RUN = 64;
 const INVALID = -1;
-const QUOTE = 0x22;
-const COMMA = 0x2c;
 const COLON = 0x3a;
-const BACKSLASH = 0x5c;
-const LETTER_N = 0x6e;
-const OPEN_BRACKET = 0x5b;
-const OPEN_BRACE = 0x7b;
 /** In ASCII each closer comes two after its opener. */
 const TO_CLOSER = 2;
-const PLAIN_RUN = /[ !#-[\]-\uffff]*/y;
-const ESCAPE = /["\\/bfnrt]|u[\da-fA-F]{4}/y;
+/** A string's contents. The escapes are bounded because each takes room on the pattern's stack. */
+const STRING_RUN = /[ !#-[\]-\uffff]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[ !#-[\]-\uffff]*){0,1000}/y;
 const SCALAR = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+
+const SPACE = '[ \\t\\n\\r]*';
+const STRING = `"${STRING_RUN.source}"`;
+const FLAT = `${STRING}|${SCALAR.source}`;
+
+/** A pattern for an object or array whose members match `value`. */
+function containerOf(value: string): string {
+  const member = `(?:${value})${SPACE}(?:,${SPACE}(?![\\]}])|(?=[\\]}]))`;
+  return `\\[${SPACE}(?:${member})*\\]|\\{${SPACE}(?:${STRING}${SPACE}:${SPACE}${member})*\\}`;
+}
+
+/** A container of one or two levels. */
+const RECORD = new RegExp(containerOf(`${FLAT}|${containerOf(FLAT)}`), 'y');
 
 export interface JsonSurvey {
   /** Where each long value ends, by where it starts. */
   ends: Map<number, number>;
+  /** Where the members of each long container start, by where it starts. */
+  entries: Map<number, number[]>;
+  /** Within the limit on nesting, it may leave out the two innermost levels. */
   depth: number;
 }
 
@@ -38,19 +50,21 @@ function pastMatch(pattern: RegExp, text: string, at: number): number {
 }
 
 function pastString(text: string, start: number): number {
-  let lastEscape = start;
-  for (let at = start + 1; at < text.length; at++) {
-    // A pattern is slow to start, and then several times faster than this loop.
-    if (at - lastEscape > LONG_RUN) at = pastMatch(PLAIN_RUN, text, at);
+  for (let at = start + 1; ; ) {
     const code = text.charCodeAt(at);
     if (code === QUOTE) return at + 1;
-    if (code < 0x20) break;
-    if (code !== BACKSLASH) continue;
-    lastEscape = ++at;
-    const escaped = text.charCodeAt(at);
-    if (escaped !== QUOTE && escaped !== LETTER_N && pastMatch(ESCAPE, text, at) === INVALID) break;
+    // A pattern is slow to start, and then several times faster than this loop.
+    const isPlain = code >= 0x20 && code !== BACKSLASH && at - start < LONG_RUN;
+    const next = isPlain ? at + 1 : pastMatch(STRING_RUN, text, at);
+    if (next <= at) return INVALID;
+    at = next;
   }
-  return INVALID;
+}
+
+/** Most of a large text is short records. A pattern checks one at full speed, where a loop must first warm up. */
+function pastRecord(text: string, start: number): number {
+  const length = pastMatch(RECORD, text.slice(start, start + LONG_VALUE), 0);
+  return length === INVALID ? INVALID : start + length;
 }
 
 function pastKey(text: string, start: number): number {
@@ -63,18 +77,25 @@ function pastKey(text: string, start: number): number {
 /** Nothing for text that `JSON.parse` would refuse. */
 export function surveyJson(text: string): JsonSurvey | undefined {
   const ends = new Map<number, number>();
+  const entries = new Map<number, number[]>();
   const open: number[] = [];
+  /** Where the members of all open containers start, the innermost last. */
+  const members: number[] = [];
   let depth = 0;
   /** The opening character of the innermost container, or 0 outside all. */
   let opener = 0;
   let at = pastSpace(text, 0);
   for (;;) {
+    members.push(at);
     if (opener === OPEN_BRACE) at = pastKey(text, at);
     if (at === INVALID) return undefined;
 
     const start = at;
     const first = text.charCodeAt(start);
-    if (first === OPEN_BRACE || first === OPEN_BRACKET) {
+    const isContainer = first === OPEN_BRACE || first === OPEN_BRACKET;
+    const recordEnd = isContainer && open.length < LIMITS.nesting ? pastRecord(text, start) : INVALID;
+    if (recordEnd !== INVALID) at = pastSpace(text, recordEnd);
+    else if (isContainer) {
       depth = Math.max(depth, open.push(start));
       opener = first;
       at = pastSpace(text, start + 1);
@@ -88,11 +109,16 @@ export function surveyJson(text: string): JsonSurvey | undefined {
 
     while (opener !== 0 && text.charCodeAt(at) === opener + TO_CLOSER) {
       const closed = open.pop()!;
-      if (at - closed >= LONG_VALUE) ends.set(closed, at + 1);
+      const firstMember = members.findLastIndex((member) => member <= closed) + 1;
+      if (at - closed >= LONG_VALUE) {
+        ends.set(closed, at + 1);
+        entries.set(closed, members.slice(firstMember));
+      }
+      members.length = firstMember;
       opener = open.length > 0 ? text.charCodeAt(open[open.length - 1]!) : 0;
       at = pastSpace(text, at + 1);
     }
-    if (opener === 0) return at === text.length ? { ends, depth } : undefined;
+    if (opener === 0) return at === text.length ? { ends, entries, depth } : undefined;
     if (text.charCodeAt(at) !== COMMA) return undefined;
     at = pastSpace(text, at + 1);
   }

@@ -8,7 +8,7 @@ const SUMMARY_MEMBERS = 8;
 const NESTED_LENGTH = 32;
 const LEAD_IN = 16;
 /** Escapes of visible characters. An escaped backslash is matched too, so that what follows is not taken for one. */
-const ESCAPES = /\\\\|\\\/|\\u(?!00[01]|0022|005c)([\da-f]{4})/gi;
+const ESCAPES = /\\\\|\\\/|\\u(?!00[01]|0022|005[cC])([\da-fA-F]{4})/g;
 
 export interface Preview {
   /** The value's offset. */

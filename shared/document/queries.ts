@@ -50,6 +50,12 @@ function matchesIn(doc: Document, query: string, scope: SearchScope): number[] {
   });
 }
 
+/** Encoding is slow, and ASCII needs none. */
+function utf8Length(text: string): number {
+  const wide = text.replace(/[^\x80-\uffff]+/g, '');
+  return text.length - wide.length + new TextEncoder().encode(wide).length;
+}
+
 const QUERIES = {
   /** Which views suit the document. `open` is present if it has a tree. */
   shape(doc: Document, _input: Record<string, never>): { open?: number[]; hasTable: boolean; tooDeep: boolean } {
@@ -119,7 +125,7 @@ const QUERIES = {
 
   reply(doc: Document, { method }: { method: CallMethod }) {
     const { blocks, ...reply } = replyIn(doc, method);
-    const bytes = doc.memo('bytes', undefined, () => new TextEncoder().encode(doc.text).length);
+    const bytes = doc.memo('bytes', undefined, () => utf8Length(doc.text));
     return { ...reply, bytes, firstBlock: blocks[0] };
   },
 

@@ -49,6 +49,13 @@ describe('the index', () => {
     );
   });
 
+  test('judges records, long lists and strings of many escapes alike', () => {
+    const escapes = '\\n'.repeat(2500);
+    const values = ['[1, ]', '{"a":1, }', '[1}', '{"a":[1 2]}', '[ ]', '{"a":[{}]}', `"${escapes}"`, `"${escapes}\\x"`];
+    const texts = values.flatMap((value) => [value, `[${value}]`, `[${'0,'.repeat(2000)}${value}]`]);
+    expect(texts.filter((text) => JsonIndex.of(text))).toEqual(texts.filter(parses));
+  });
+
   test('indents as JSON.stringify does, and keeps each token as written', () => {
     fc.assert(fc.property(anyJson, (text) => indentJson(text) === JSON.stringify(JSON.parse(text), undefined, 2)));
     expect(indentJson('{"a":1.0,"a":[ ]}')).toBe('{\n  "a": 1.0,\n  "a": []\n}');

@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from 'react';
+/// <reference lib="esnext.typedarrays" />
+import { type ReactNode, type RefCallback, useCallback, useState } from 'react';
 import type { Block } from '../../../shared/document/blocks.ts';
 import type { DocumentRef } from '../../../shared/document/body.ts';
 import { Notice } from '../../components/states.tsx';
@@ -6,7 +7,7 @@ import { useAnswer } from '../viewer/use-answer.ts';
 
 const DUMP_ROWS = 16;
 const DUMP_COLUMNS = 8;
-const MEDIA_TYPE = /^(image|audio|video)\/[\w.+-]+/i;
+const MEDIA_TYPE = /^(image|audio|video)\/[\w.+-]+/;
 
 export function fileNameOf({ uri, mimeType }: Block, fallback: string): string {
   const name = uri?.split('/').at(-1) || fallback;
@@ -27,19 +28,29 @@ function HexDump({ doc }: { doc: DocumentRef }): ReactNode {
   return <pre className="overflow-x-auto">{lines.join('\n')}</pre>;
 }
 
-/** Small data is in the page already. Large data is fetched from the main process, and never passes through script. */
-function useMediaUrl(doc: DocumentRef, type: string): string {
-  const { body, part } = doc;
-  const base64 = useAnswer(typeof body === 'string' ? doc : undefined, 'text', {}).data?.text;
-  if (typeof body === 'string') return `data:${type};base64,${base64}`;
-  return `app://patchbay/media/?${new URLSearchParams({ id: body.id, value: String(part[0]), type })}`;
+/**
+ * A ref that gives an element its source. Small data is in the page already, and a `data:` URL of it would take many
+ * times longer to load. Large data is fetched from the main process, and never passes through script.
+ */
+function useMediaSource({ body, part }: DocumentRef, type: string): RefCallback<HTMLImageElement | HTMLMediaElement> {
+  const base64 = useAnswer(typeof body === 'string' ? { body, part } : undefined, 'text', {}).data?.text;
+  const query = typeof body === 'object' && new URLSearchParams({ id: body.id, value: String(part[0]), type });
+  const held = query && `app://patchbay/media/?${query}`;
+  return useCallback(
+    (element: HTMLImageElement | HTMLMediaElement) => {
+      const url = held || URL.createObjectURL(new Blob([Uint8Array.fromBase64(base64!)], { type }));
+      element.src = url;
+      return () => URL.revokeObjectURL(url);
+    },
+    [held, base64, type],
+  );
 }
 
 export function BinaryPreview({ doc, block }: { doc: DocumentRef; block: Block }): ReactNode {
   const [type = '', family] = MEDIA_TYPE.exec(block.mimeType?.toLowerCase() ?? '') ?? [];
-  const src = useMediaUrl(doc, type);
+  const ref = useMediaSource(doc, type);
   const [isBroken, setBroken] = useState(false);
-  const media = { src, onError: () => setBroken(true) };
+  const media = { ref, onError: () => setBroken(true) };
   if (family && !isBroken) {
     if (family === 'audio') return <audio {...media} controls aria-label="Audio" className="h-9 w-full" />;
     if (family === 'video') return <video {...media} controls aria-label="Video" className="max-w-full" />;

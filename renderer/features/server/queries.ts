@@ -15,11 +15,25 @@ const DISCONNECTED: ServerState = { status: 'disconnected' };
 
 listen('servers.workspaceChanged', (snapshot) => queryClient.setQueryData(['servers.workspace', undefined], snapshot));
 
+const STATES = ['servers.states', undefined];
+const LONGEST_WAIT_MS = 50;
+const arrived = new Map<string, ServerState>();
+
+function showStates(): void {
+  const states = queryClient.getQueryData<[string, ServerState][]>(STATES);
+  if (!states) refresh('servers.states');
+  else if (arrived.size > 0) queryClient.setQueryData(STATES, [...new Map([...states, ...arrived])]);
+  arrived.clear();
+}
+
 listen('servers.stateChanged', ({ server, state }) => {
-  const key = ['servers.states', undefined];
-  const states = queryClient.getQueryData<[string, ServerState][]>(key);
-  if (states) queryClient.setQueryData(key, [...new Map(states).set(server, state)]);
-  else refresh('servers.states');
+  const shown = new Map(queryClient.getQueryData<[string, ServerState][]>(STATES)).get(server);
+  arrived.set(server, state);
+  // Each list reports its length as it comes. Drawing the window again for each would hold up the tools.
+  if (state.status === 'connected' && shown?.status === 'connected') {
+    return void requestIdleCallback(showStates, { timeout: LONGEST_WAIT_MS });
+  }
+  showStates();
   refresh('doctor.findings', { server });
   if (state.status !== 'connecting') return;
   for (const name of ['servers.listing', 'servers.item']) queryClient.removeQueries({ queryKey: [name, { server }] });
@@ -84,9 +98,10 @@ export function listingQuery(
   };
 }
 
-/** Asks only while the server is connected; after a crash, the last list stays. */
+/** Asks as soon as the server starts to connect, and never starts it. After a crash, the last list stays. */
 export function useListing(server: string, kind: ListKind): UseQueryResult<Listing<ItemSummary>> {
-  return useQuery({ ...listingQuery(server, kind), enabled: useServerState(server).status === 'connected' });
+  const { status } = useServerState(server);
+  return useQuery({ ...listingQuery(server, kind), enabled: status === 'connecting' || status === 'connected' });
 }
 
 /** One whole item, or null if it is not listed. While another loads, the last one stays, as `isPlaceholderData`. */

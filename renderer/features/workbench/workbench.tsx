@@ -12,6 +12,10 @@ import { useListing } from '../server/queries.ts';
 import { ItemList } from './item-list.tsx';
 import { ItemPanes } from './item-panes.tsx';
 import { rememberedId, select, useSelection, type WorkbenchTab } from './selection.ts';
+import { warmFonts } from './warm-fonts.ts';
+
+// This code is loaded while the window is idle.
+warmFonts();
 
 /** A tab's rows, and what went wrong in listing them. Templates come first: there are few, and resources can be many. */
 function useRows(server: string, tab: WorkbenchTab): { rows: ItemSummary[]; isLoading: boolean; warnings: string[] } {
