@@ -1,7 +1,7 @@
 /** The commands, and what becomes of a failure. Loading this runs the one that was asked for. */
 import { Command, CommanderError } from 'commander';
 import { type Failure, PatchbayError, toFailure } from '../../shared/errors.ts';
-import { stringifyJson } from '../../shared/json/exact.ts';
+import { parseVerbatim, stringifyJson } from '../../shared/json/exact.ts';
 import { sliceJson } from '../../shared/json/scan.ts';
 import { isObject } from '../../shared/json/value.ts';
 import { suggestNames } from '../../shared/near-names.ts';
@@ -89,10 +89,12 @@ program
 function describeFailure({ code, message, data }: Failure): string {
   if (code !== 'protocol' || !isObject(data)) return message;
   // For a malformed reply, the code in `data` is ours.
-  const rpcCode = sliceJson(wireTextOf(data) ?? '', ['error', 'code']);
+  const sent = (member: string): string | undefined => sliceJson(wireTextOf(data) ?? '', ['error', member]);
+  const rpcCode = sent('code');
   if (rpcCode === undefined) return `The server did not answer with a result: ${message}`;
   // A server's own words alone, such as "Invalid URL", would not say who refused.
-  const details = data.data === undefined ? '' : `\n${stringifyJson(data.data, 2)}`;
+  const sentData = sent('data');
+  const details = sentData === undefined ? '' : `\n${stringifyJson(parseVerbatim(sentData), 2)}`;
   return `The server answered with error ${rpcCode}: ${message}${details}`;
 }
 

@@ -8,6 +8,7 @@ import { formatBytes } from '../../../shared/format.ts';
 import { listOf, textOf } from '../../../shared/json/coerce.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
+import { verbatimMember } from '../../core/providers/revision.ts';
 import { note } from '../output.ts';
 
 /** The content blocks, resource contents or prompt messages of a result. */
@@ -38,7 +39,7 @@ function describe(part: unknown): string {
 /** The texts to print, in order. */
 export function describeResult(result: JsonObject): string[] {
   const parts = partsOf(result);
-  if (parts.length === 0) return [stringifyJson(result.structuredContent ?? result, 2)];
+  if (parts.length === 0) return [stringifyJson(verbatimMember(result, 'structuredContent') ?? result, 2)];
   return parts.map((part) => {
     const role = isObject(part) && typeof part.role === 'string' ? `${part.role}: ` : '';
     return role + describe(innermost(part));

@@ -29,7 +29,7 @@ const EMPTY_ROUND_MS = 250;
 /** Takes a request from its first message to its final result: through header mirroring, input rounds and tasks. */
 export class Requester {
   /** The definitions that decide how a tool is called. */
-  #tools: Promise<Map<string, Tool>> | undefined;
+  #tools: Map<string, Tool> | Promise<Map<string, Tool>> | undefined;
 
   constructor(private readonly session: Session) {}
 
@@ -41,7 +41,7 @@ export class Requester {
     const listing = await readList(this.session, kind, options);
     if (kind !== 'tools') return listing;
     const tools = listing.items as Tool[];
-    this.#tools = Promise.resolve(byName(tools));
+    this.#tools = byName(tools);
     if (!this.#mirrorsHeaders) return listing;
     const barred = new Set<unknown>(tools.filter(headerFault));
     return {
@@ -138,7 +138,8 @@ export class Requester {
       ({ items }) => byName(items),
       () => new Map(),
     );
-    return (await unlessAborted(call.signal, this.#tools)).get(name as string);
+    const tools = this.#tools instanceof Map ? this.#tools : await unlessAborted(call.signal, this.#tools);
+    return tools.get(name as string);
   }
 }
 

@@ -79,6 +79,12 @@ test('numbers keep their spelling through a toolset in this process', async () =
   expect(stdout.replace(/\s/g, '')).toContain(`"structuredContent":{"n":${NUMBERS}}`);
 });
 
+test.each(['fail', 'scalar'])('the command shows the numbers of "%s" as they were spelled', async (tool) => {
+  writeConfig();
+  const { stdout, stderr } = await patchbay(sandbox, ['call', 'up', tool]);
+  expect((stdout + stderr).replace(/\s/g, '')).toContain(NUMBERS);
+});
+
 describe('the bridge', () => {
   test('keeps the spelling in a method that it does not know', async () => {
     writeConfig();
