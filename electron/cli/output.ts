@@ -18,7 +18,12 @@ function plain(text: string): string {
 
 /** Plain text on one line. */
 export function oneLine(text: string): string {
-  return plain(text).replace(/\s+/g, ' ').trim();
+  return (
+    text &&
+    plain(text)
+      .replace(/\s{2,}|[^\S ]/g, ' ')
+      .trim()
+  );
 }
 
 /** Prints plain text that ends in a newline. */
@@ -47,7 +52,21 @@ export function warn(text: string): void {
 
 function widthOf(text: string): number {
   if (/^[ -~]*$/.test(text)) return text.length;
-  return Array.from(text.replace(/\p{Mark}/gu, '').replace(WIDE, '  ')).length;
+  let width = 0;
+  for (const character of text) width += columnsOf(character);
+  return width;
+}
+
+/** Unicode's properties are slow to look up, and a long table repeats few characters. */
+const knownColumns = new Map<string, number>();
+
+function columnsOf(character: string): number {
+  let columns = knownColumns.get(character);
+  if (columns === undefined) {
+    columns = Array.from(character.replace(/\p{Mark}/u, '').replace(WIDE, '  ')).length;
+    knownColumns.set(character, columns);
+  }
+  return columns;
 }
 
 function clip(text: string, columns: number): string {
@@ -69,11 +88,14 @@ export function printTable(header: string[], rows: string[][]): void {
   const used = widths.reduce((sum, width) => sum + width, 0);
   const room = process.stdout.isTTY && process.stdout.columns ? Math.max(process.stdout.columns - used, 20) : undefined;
   const lines = table.map((row) =>
-    row.map((cell, column) => {
-      const width = widths[column];
-      if (width !== undefined) return cell + ' '.repeat(width - widthOf(cell));
-      return room ? clip(cell, room) : cell;
-    }),
+    row
+      .map((cell, column) => {
+        const width = widths[column];
+        if (width !== undefined) return cell + ' '.repeat(width - widthOf(cell));
+        return room ? clip(cell, room) : cell;
+      })
+      .join('')
+      .trimEnd(),
   );
-  print(lines.map((cells) => cells.join('').trimEnd()).join('\n'));
+  print(lines.join('\n'));
 }
