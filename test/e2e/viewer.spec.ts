@@ -155,11 +155,13 @@ test('one huge line and large media stay outside the page, and still work', asyn
   await expect(page.getByText(/^Saved to/)).toBeVisible();
   expect(readFileSync(path, 'utf8') === svg).toBe(true);
 
-  // 500 seconds of silence, at 8,000 bytes a second.
-  const wave = Buffer.alloc(44 + 4_000_000, 128);
-  wave.write('UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQAAAAA=', 'base64');
-  wave.writeUInt32LE(wave.length - 8, 4);
-  wave.writeUInt32LE(wave.length - 44, 40);
-  await show({ content: [{ type: 'audio', mimeType: 'audio/wav', data: wave.toString('base64') }] });
-  await expect(result.getByLabel('Audio')).toHaveJSProperty('duration', 500);
+  // Silence, at 8,000 bytes a second. The first is held in main, the second in the page.
+  for (const seconds of [500, 10]) {
+    const wave = Buffer.alloc(44 + seconds * 8000, 128);
+    wave.write('UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQAAAAA=', 'base64');
+    wave.writeUInt32LE(wave.length - 8, 4);
+    wave.writeUInt32LE(wave.length - 44, 40);
+    await show({ content: [{ type: 'audio', mimeType: 'audio/wav', data: wave.toString('base64') }] });
+    await expect(result.getByLabel('Audio')).toHaveJSProperty('duration', seconds);
+  }
 });
