@@ -1,5 +1,10 @@
 import { literalPattern } from './document/find.ts';
 
+function isInAny(word: RegExp, texts: string[]): boolean {
+  for (const text of texts) if (word.test(text)) return true;
+  return false;
+}
+
 /**
  * The items that hold every word of the query, in any case. An exact name comes first, then names that start with the
  * query, then names that hold its words, then items that have some of them only in their details.
@@ -17,14 +22,21 @@ export function bestMatches<Item>(
   const words = wanted.split(/\s+/).map((word) => new RegExp(word, 'i'));
   const { length } = query.trim();
   const [exact, starting, named, rest]: [Item[], Item[], Item[], Item[]] = [[], [], [], []];
-  for (const item of items) {
+
+  // It runs for each of up to 100,000 items, so it makes no closures.
+  function rankOf(item: Item): Item[] | undefined {
     const name = nameOf(item);
-    if (words.every((word) => word.test(name))) {
-      if (!start.test(name)) named.push(item);
-      else (name.length === length ? exact : starting).push(item);
-    } else if (words.every((word) => word.test(name) || detailsOf(item).some((text) => word.test(text)))) {
-      rest.push(item);
+    let isNamed = true;
+    for (const word of words) {
+      if (word.test(name)) continue;
+      if (!isInAny(word, detailsOf(item))) return undefined;
+      isNamed = false;
     }
+    if (!isNamed) return rest;
+    if (!start.test(name)) return named;
+    return name.length === length ? exact : starting;
   }
+
+  items.forEach((item) => void rankOf(item)?.push(item));
   return exact.concat(starting, named, rest);
 }

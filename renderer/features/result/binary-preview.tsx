@@ -1,5 +1,6 @@
 /// <reference lib="esnext.typedarrays" />
 import { type ReactNode, type RefCallback, useCallback, useState } from 'react';
+import { flushSync } from 'react-dom';
 import type { Block } from '../../../shared/document/blocks.ts';
 import type { DocumentRef } from '../../../shared/document/body.ts';
 import { Notice } from '../../components/states.tsx';
@@ -50,7 +51,8 @@ export function BinaryPreview({ doc, block }: { doc: DocumentRef; block: Block }
   const [type = '', family] = MEDIA_TYPE.exec(block.mimeType?.toLowerCase() ?? '') ?? [];
   const ref = useMediaSource(doc, type);
   const [isBroken, setBroken] = useState(false);
-  const media = { ref, onError: () => setBroken(true) };
+  // At once, or the next frame shows the browser's icon of a broken image.
+  const media = { ref, onError: () => flushSync(() => setBroken(true)) };
   if (family && !isBroken) {
     if (family === 'audio') return <audio {...media} controls aria-label="Audio" className="h-9 w-full" />;
     if (family === 'video') return <video {...media} controls aria-label="Video" className="max-w-full" />;
