@@ -3,7 +3,7 @@ import { messageOf, PatchbayError } from '../errors.ts';
 import { isObject, type JsonObject, type JsonPath } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
 import { looksLikeEntry, normalizeEntry } from './entry.ts';
-import { findMember, lineFinder, membersOf, parseJsonc, toStrict } from './jsonc.ts';
+import { findMember, lineFinder, membersOf, parseJsonc, repeatedKeys, toStrict } from './jsonc.ts';
 import type { ServerEntry } from './server-config.ts';
 
 export interface LocatedEntry {
@@ -19,6 +19,8 @@ export interface ConfigDocument {
   toolsets: JsonObject;
   /** Where a new server goes. */
   serversPath: JsonPath;
+  /** Top-level keys that hold servers or toolsets, and stand more than once. Only the last of each was read. */
+  repeatedSections: string[];
 }
 
 interface ServerMap {
@@ -85,5 +87,7 @@ export function readConfigDocument(text: string): ConfigDocument {
       servers.set(name, { entry, path: [...path, name], index, written });
     }
   }
-  return { servers, toolsets, serversPath: maps[0]?.path ?? ['mcpServers'] };
+  const sections: unknown[] = ['toolsets', ...maps.map(({ path }) => path[0])];
+  const repeatedSections = repeatedKeys(strict, []).filter((key) => sections.includes(key));
+  return { servers, toolsets, serversPath: maps[0]?.path ?? ['mcpServers'], repeatedSections };
 }

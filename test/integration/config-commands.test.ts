@@ -62,6 +62,18 @@ test('list flags a bad entry and prints no secret', async () => {
   expect(JSON.stringify([table, json])).not.toContain('canary');
 });
 
+test('a second mcpServers key is named as the reason for missing servers', async () => {
+  sandbox.write(sandbox.config, '{"mcpServers": {"a": {"command": "a"}}, "mcpServers": {"b": {"command": "b"}}}');
+  const { stdout, stderr } = await patchbay(sandbox, ['list', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject([{ name: 'b' }]);
+  expect(stderr.match(/"mcpServers" more than once/g)).toHaveLength(1);
+});
+
+test.runIf(process.platform !== 'win32')('a config that never ends is refused at the limit', async () => {
+  const { code, stderr } = await patchbay(sandbox, ['list', '--config', '/dev/zero']);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('64 MiB')]);
+});
+
 test('secrets are set from stdin, listed by name and removed', async () => {
   await secretStore.set('oauth:wiki', 'x'.repeat(8000));
   await patchbay(sandbox, ['secret', 'set', 'wiki'], { stdin: '\uFEFF can\nary\r\n' });

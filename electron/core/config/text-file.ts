@@ -1,6 +1,6 @@
 /** Reads and safely rewrites text files that people and other programs also edit. */
-import { constants } from 'node:fs';
-import { access, mkdir, readFile, readlink, realpath, stat } from 'node:fs/promises';
+import { constants, createReadStream } from 'node:fs';
+import { access, mkdir, readlink, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
@@ -39,12 +39,13 @@ export function fileError(error: unknown, verb: string, path: string): PatchbayE
 /** The text with its BOM, if any; `undefined` if there is no such file. */
 export async function readTextFile(path: string): Promise<string | undefined> {
   try {
-    const stats = await stat(path);
-    if (stats.isDirectory()) throw new Error('it is a folder. Name the file in it.');
-    if (stats.size > LIMITS.configBytes) {
+    // A pipe has no size to ask for, so reading stops one byte past the limit.
+    const chunks = await createReadStream(path, { end: LIMITS.configBytes, highWaterMark: 2 ** 20 }).toArray();
+    const bytes = Buffer.concat(chunks);
+    if (bytes.length > LIMITS.configBytes) {
       throw new PatchbayError('limit', `${path} is larger than the limit of ${LIMITS.configBytes / 2 ** 20} MiB.`);
     }
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(await readFile(path));
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw fileError(error, 'read', path);

@@ -21,6 +21,7 @@ import { messageOf, PatchbayError, toFailure } from '../../../shared/errors.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import type { JsonPath } from '../../../shared/json/value.ts';
 import { toolsetReference } from '../../../shared/toolsets/reference.ts';
+import { notify } from '../notices.ts';
 import { expandText, literalOwner, resolveServer } from './resolve.ts';
 import { readTextFile, updateTextFile } from './text-file.ts';
 
@@ -218,7 +219,11 @@ export class Workspace extends EventEmitter<{ change: [snapshot: WorkspaceSnapsh
   }
 
   private accept(text: string | undefined): void {
+    const told = this.document.repeatedSections;
     this.document = this.parse(text ?? '');
+    for (const key of this.document.repeatedSections.filter((section) => !told.includes(section))) {
+      notify(`${this.path} has "${key}" more than once, and only the last counts. Merge them into one.`);
+    }
     this.failure = undefined;
     const servers = Array.from(this.document.servers.values(), ({ entry }) => entry);
     this.publish({ path: this.path, exists: text !== undefined, servers, toolsets: this.document.toolsets });
