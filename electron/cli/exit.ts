@@ -31,7 +31,7 @@ const ECHO_MS = 500;
 export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
   let interruptedAt: number | undefined;
-  const interrupt = (name: (typeof SIGNALS)[number]) => {
+  const interrupt = (name: (typeof SIGNALS)[number]): void => {
     const code = 128 + constants.signals[name];
     interruptedAt ??= Date.now();
     if (Date.now() - interruptedAt > ECHO_MS) process.exit(code);

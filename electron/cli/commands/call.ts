@@ -10,7 +10,7 @@ function secondsToMs(text: string): number {
   throw new InvalidArgumentError('Expected a positive number of seconds.');
 }
 
-const load = () => import('../calls/run.ts');
+const load = (): Promise<typeof import('../calls/run.ts')> => import('../calls/run.ts');
 
 export function registerCall(program: Command): void {
   const call = program

@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
 import { checkSecretName, STORE_NAMES } from '../../../shared/config/secret-names.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
+import type { secretStore } from '../../core/config/secret-store.ts';
 import { examples, globalOptions } from '../options.ts';
 import { note, printJson, printTable } from '../output.ts';
 import { prompt } from '../prompt.ts';
 
-const openStore = async () => (await import('../../core/config/secret-store.ts')).secretStore;
+const openStore = async (): Promise<typeof secretStore> =>
+  (await import('../../core/config/secret-store.ts')).secretStore;
 
 async function readValue(name: string): Promise<string> {
   if (process.stdin.isTTY) return prompt(`Value for ${name} (not shown):`, { hidden: true });

@@ -1,3 +1,4 @@
+import type { AsyncEntry } from '@napi-rs/keyring';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { sha256 } from '../hash.ts';
 import { dataPath } from '../paths.ts';
@@ -10,7 +11,7 @@ const PART = /[\s\S]{1,600}/gu;
 /** Without the Secret Service, Linux would fall back to a store that is lost at reboot. */
 const OPTIONS = { linux: { store: 'secret-service' } } as const;
 
-async function openEntry(name: string, part: number) {
+async function openEntry(name: string, part: number): Promise<AsyncEntry> {
   const { AsyncEntry } = await import('@napi-rs/keyring');
   // Each data folder has its own secrets.
   const folder = sha256(dataPath()).slice(0, 8);

@@ -2,9 +2,10 @@ import { checkSecretName } from '../../../shared/config/secret-names.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { secretStore } from '../../core/config/secret-store.ts';
 import { storeSecrets } from '../../core/config/store-secrets.ts';
+import type { Workspace } from '../../core/config/workspace.ts';
 import { currentSession } from '../session.ts';
 
-const workspace = () => currentSession().workspace;
+const workspace = (): Workspace => currentSession().workspace;
 const removals: { undo: () => Promise<void> }[] = [];
 
 export const handlers: Handlers<'config'> = {

@@ -5,6 +5,7 @@ import type { NamedServer, ServerConfig, StdioServerConfig } from '../../../shar
 import { suggestServerName } from '../../../shared/config/server-summary.ts';
 import { joinWords, splitWords } from '../../../shared/config/shell-words.ts';
 import { messageOf } from '../../../shared/errors.ts';
+import type { JsonObject } from '../../../shared/json/value.ts';
 
 export type Pair = [name: string, value: string];
 
@@ -118,7 +119,7 @@ export function readDraft(draft: Draft, taken: string[]): { server?: NamedServer
     }
   };
   const optional = (key: TextKey): string | undefined => draft[key].trim() || undefined;
-  const local = () => ({
+  const local = (): JsonObject => ({
     command: field('command', (command) => toArgv(command, draft.args)),
     args: field('args', splitWords),
     env: field('env', toMap),
@@ -126,7 +127,7 @@ export function readDraft(draft: Draft, taken: string[]): { server?: NamedServer
     cwd: optional('cwd'),
   });
   const oauthKeys = ['clientId', 'clientSecret', 'clientMetadataUrl', 'scopes', 'grant', 'callbackPort'] as const;
-  const remote = () => ({
+  const remote = (): JsonObject => ({
     url: field('url', toUrl),
     headers: field('headers', toMap),
     caFile: optional('caFile'),

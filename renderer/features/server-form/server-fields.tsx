@@ -61,7 +61,7 @@ export function ServerFields({ draft, errors, suggestedName, onChange, onPasteSe
     key: TextKey,
     label: string,
     { hint, ...props }: { hint?: string } & Partial<ComponentProps<typeof MaskedText>> = {},
-  ) => (
+  ): ReactNode => (
     <Field label={label} hint={hint} error={errors[key]}>
       {(control) => (
         <MaskedText
