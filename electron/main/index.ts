@@ -8,6 +8,7 @@ import { fileError } from '../core/config/text-file.ts';
 import { notify } from '../core/notices.ts';
 import { dataPath } from '../core/paths.ts';
 import { bindIpc } from './ipc.ts';
+import { watchForKills } from './last-exit.ts';
 import { collectNotices } from './notices.ts';
 import { registerScheme, serveApp } from './protocol.ts';
 import { lockDown } from './security.ts';
@@ -65,6 +66,7 @@ const hasProfile = canWriteProfile();
 app.setPath('userData', hasProfile ? dataPath('window') : cachePath('window'));
 const config = askedConfig();
 if (!hasProfile || app.requestSingleInstanceLock({ config })) {
+  if (hasProfile) watchForKills();
   Menu.setApplicationMenu(null);
   registerScheme();
   start(config).catch((error: unknown) => {

@@ -4,7 +4,7 @@ import type { Question } from '../../shared/ipc/forms.ts';
 import { stringifyJson } from '../../shared/json/exact.ts';
 import type { JsonObject } from '../../shared/json/value.ts';
 import type { InputRequest } from '../../shared/mcp/types.ts';
-import { send } from './events.ts';
+import { sendSparingly } from './events.ts';
 
 /** From one server. A person cannot answer more, and a flood must not bury the window. */
 const MOST_WAITING = 20;
@@ -25,7 +25,7 @@ export function openQuestions(): Question[] {
 /** Takes a question out of the window, for the caller to settle. Undefined if it is no longer open. */
 export function takeQuestion(id: number): Waiting | undefined {
   const found = waiting.get(id);
-  if (waiting.delete(id)) send('forms.questionsChanged', undefined);
+  if (waiting.delete(id)) sendSparingly('forms.questionsChanged', undefined);
   return found;
 }
 
@@ -42,7 +42,7 @@ export async function askInCall(server: string, request: InputRequest, signal: A
     return await new Promise((resolve, reject) => {
       const question = { id, server, method: request.method, paramsJson: stringifyJson(request.params) };
       waiting.set(id, { question, resolve, reject });
-      send('forms.questionsChanged', undefined);
+      sendSparingly('forms.questionsChanged', undefined);
     });
   } finally {
     signal.removeEventListener('abort', withdraw);

@@ -36,8 +36,8 @@ function createWindow(): BrowserWindow {
       sandbox: true,
       contextIsolation: true,
       spellcheck: false,
-      // By default the young generation grows to tens of megabytes under steady use, and is not given back.
-      additionalArguments: ['--js-flags=--max-semi-space-size=2'],
+      // By default, tens of megabytes of garbage pile up in each generation under steady use, and are not given back.
+      additionalArguments: ['--js-flags=--max-semi-space-size=2 --heap-growing-percent=30'],
     },
   });
   if (readPreferences().maximized) created.maximize();

@@ -6,6 +6,8 @@ import { isObject } from '../json/value.ts';
 /** One web host, or its subdomains, with an optional port and path. Nothing that CSP reads as a separator or keyword. */
 const DOMAIN =
   /^(?:(?:https?|wss?):\/\/)?(?:\*\.(?=[\w-]+\.\w))?[a-z\d-]+(?:\.[a-z\d-]+)*(?::(?:\d{1,5}|\*))?(?:\/[\w./~%@+-]*)?$/i;
+/** Host names, as a URL spells them, that lead to this computer. */
+const THIS_COMPUTER = /^(?:(?:.*\.)?localhost\.?|(?:127|0)(?:\.\d+){3}|\[::1?\]|\[::ffff:(?:7f\w\w|0):\w+\])$/;
 const MOST_DOMAINS = 100;
 const LONGEST_DOMAIN = 300;
 
@@ -13,12 +15,19 @@ export interface AppPolicy {
   header: string;
   /** Every address that the app may reach. */
   domains: string[];
-  /** What was declared but is no address. */
+  /** What was declared but is no address, or none that is allowed. */
   ignored: string[];
 }
 
-/** `declared` is the resource's `_meta.ui.csp`, as the server sent it. */
-export function policyOf(declared: unknown): AppPolicy {
+export function isOnThisComputer(url: string): boolean {
+  return URL.canParse(url) && THIS_COMPUTER.test(new URL(url).hostname);
+}
+
+/**
+ * `declared` is the resource's `_meta.ui.csp`, as the server sent it. Only a server that `isLocal` may send its app to
+ * this computer, where programs often trust whoever asks.
+ */
+export function policyOf(declared: unknown, isLocal = false): AppPolicy {
   const domains = new Set<string>();
   const ignored = new Set<string>();
 
@@ -32,6 +41,10 @@ export function policyOf(declared: unknown): AppPolicy {
       }
       // CSP would give a bare host the frame's own scheme.
       const source = entry.includes('://') ? entry : `https://${entry}`;
+      if (!isLocal && isOnThisComputer(source.replace(':*', ''))) {
+        ignored.add(`${source} (on this computer, and the server is not)`);
+        return [];
+      }
       domains.add(source);
       return [source];
     });

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { parse } from 'yaml';
 import { stdioServer } from '../fixtures/servers/index.ts';
 import { type App, expect, test } from '../support/app.ts';
+import { formOf } from '../support/forms.ts';
 import { ROOT } from '../support/sandbox.ts';
 import { startWebMock } from '../support/web-mock.ts';
 
@@ -57,6 +58,23 @@ test('the page is confined', async ({ sandbox, launch, consoleErrors }) => {
       [],
     );
     expect(await page.evaluate('Object.keys(patchbay).sort()')).toEqual(['invoke', 'listen', 'pathOf']);
+  });
+
+  await test.step('an event brings nothing of Electron with it', async () => {
+    await page.evaluate(`patchbay.listen((...given) => (window.given = given))`);
+    await electron.evaluate(({ webContents }) => webContents.getAllWebContents()[0]!.send('event', 'app.noticed', 1));
+    await expect.poll(() => page.evaluate('window.given')).toEqual(['app.noticed', 1]);
+  });
+
+  await test.step('no downloads', async () => {
+    const wasPrevented = await electron.evaluate(({ webContents }) => {
+      const contents = webContents.getAllWebContents()[0]!;
+      contents.downloadURL('data:text/plain,file');
+      return new Promise((resolve) =>
+        contents.session.once('will-download', (event) => resolve(event.defaultPrevented)),
+      );
+    });
+    expect(wasPrevented).toBe(true);
   });
 
   await test.step('no eval, inline script or remote content', async () => {
@@ -221,6 +239,29 @@ test("a server's text stays text", async ({ sandbox, launch }) => {
   await showsAsText(app.result);
   await showsAsText(page.getByRole('region', { name: 'Traffic', exact: true }));
   expect(site.asked).toEqual([]);
+});
+
+test("a result's bytes are served only as media that can run nothing", async ({ sandbox, launch }) => {
+  sandbox.writeServers({ one: stdioServer() });
+  const app = await launch();
+  await app.connect('one');
+  await app.selectTool('blob');
+  await formOf(app).view('JSON');
+  // A small image is not fetched from main.
+  await formOf(app).json.fill('{"bytes":1000000,"shape":"base64"}');
+  const asked = app.page.waitForRequest(/media\/\?/);
+  await app.button('Run').click();
+  const source = (await asked).url();
+  const served = (type: string) =>
+    app.electron.evaluate(
+      async ({ net }, url) => {
+        const { status, headers } = await net.fetch(url);
+        return [status, headers.get('content-security-policy'), headers.get('x-content-type-options')];
+      },
+      source.replace(/type=[^&]*/, `type=${encodeURIComponent(type)}`),
+    );
+  expect(await served('image/svg+xml')).toEqual([200, "sandbox; default-src 'none'", 'nosniff']);
+  for (const type of ['text/html', 'text/javascript']) expect((await served(type))[0]).toBe(404);
 });
 
 test('the packaged app is built with its fuses set', () => {

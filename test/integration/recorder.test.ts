@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
@@ -163,6 +164,33 @@ describe('history', () => {
     expect(traffic({ group: 'messages' }).total).toBe(1);
     expect(traffic().rows.at(-1)?.summary).toBe('info · line 20000');
     expect(traffic().total).toBeGreaterThan(2000);
+  });
+
+  test("nor does a flood of the server's requests", async () => {
+    storeOf(sandbox).setLimit(500_000);
+    const { recorder, call, send } = recording(workspace);
+    call('first');
+    for (let id = 1; id <= 5000; id++) {
+      send('in', { id, method: 'ping' });
+      send('out', { id, result: {} });
+    }
+    await recorder.close();
+    expect(storeOf(sandbox).status(workspace).bytes).toBeLessThanOrEqual(500_000);
+    expect(names()).toEqual(['first']);
+  });
+
+  test('a call is written ahead of the flood that waits', async () => {
+    const { recorder, call, log } = recording(workspace);
+    storeOf(sandbox).open();
+    const slowDisk = new Sqlite(file());
+    slowDisk.exec('BEGIN IMMEDIATE');
+    for (let line = 1; line <= 20_000; line++) log(`line ${line}`);
+    call('urgent');
+    slowDisk.exec('COMMIT');
+    await once(recorder, 'written');
+    await once(recorder, 'written');
+    expect(names()).toEqual(['urgent']);
+    await recorder.close();
   });
 
   test('calls past the limit go oldest first, and the file shrinks', async () => {

@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { createRequire } from 'node:module';
 import { runInThisContext } from 'node:vm';
 import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
 import { createSandbox, ROOT, type Sandbox } from './sandbox.ts';
@@ -7,10 +9,12 @@ export { expect };
 export interface LaunchOptions {
   args?: string[];
   env?: Record<string, string>;
+  /** Runs in Electron's place. */
+  executablePath?: string;
 }
 
 /** The running app, with the few steps that most tests begin with. */
-function drive(electron: ElectronApplication, page: Page) {
+export function drive(electron: ElectronApplication, page: Page) {
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   const selectServer = (name: string) =>
     page.getByRole('navigation').getByRole('button', { name, exact: true }).click();
@@ -30,6 +34,11 @@ function drive(electron: ElectronApplication, page: Page) {
       await page.getByLabel('Filter tools').fill(name);
       await page.getByRole('option', { name, exact: true }).first().click();
     },
+    async run(tool: string) {
+      await this.selectTool(tool);
+      await button('Run').click();
+    },
+    alert: (text: string | RegExp) => page.getByRole('alert').filter({ hasText: text }),
     /** The native open and save dialogs answer with this path from now on. */
     answerDialogsWith: (path: string) =>
       electron.evaluate(({ dialog }, filePath) => {
@@ -70,10 +79,21 @@ function evaluateInOwnTurn(electron: ElectronApplication) {
   }
 }
 
-export async function launchApp(sandbox: Sandbox, { args = [], env = {} }: LaunchOptions = {}) {
+const APP_ARGS = [ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+
+export const electronPath = (): string => process.env.PATCHBAY_ELECTRON ?? createRequire(import.meta.url)('electron');
+
+/** The app's bare process, which nothing drives. */
+export const startApp = (sandbox: Sandbox, ...args: string[]) =>
+  spawn(electronPath(), [...APP_ARGS, ...args], { cwd: sandbox.home, env: sandbox.env });
+
+export async function launchApp(
+  sandbox: Sandbox,
+  { args = [], env = {}, executablePath = process.env.PATCHBAY_ELECTRON }: LaunchOptions = {},
+) {
   const electron = await _electron.launch({
-    executablePath: process.env.PATCHBAY_ELECTRON,
-    args: [ROOT, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...args],
+    executablePath,
+    args: [...APP_ARGS, ...args],
     cwd: sandbox.home,
     env: { ...sandbox.env, ...env },
   });

@@ -12,10 +12,13 @@ test('an app that declares nothing reaches nothing', () => {
 });
 
 test('each list widens only its own directives', () => {
-  const { header, ignored } = policyOf({
-    connectDomains: ['wss://live.example.com:8443', 'api.example.com', 'http://localhost:*'],
-    resourceDomains: ['https://*.example.org/assets/'],
-  });
+  const { header, ignored } = policyOf(
+    {
+      connectDomains: ['wss://live.example.com:8443', 'api.example.com', 'http://localhost:*'],
+      resourceDomains: ['https://*.example.org/assets/'],
+    },
+    true,
+  );
   expect(header).toContain('connect-src wss://live.example.com:8443 https://api.example.com http://localhost:*;');
   expect(header).toContain("script-src 'unsafe-inline' https://*.example.org/assets/;");
   expect(header).toContain("frame-src 'none'");
@@ -38,6 +41,17 @@ test.each([
   expect(header).toBe(policyOf({}).header);
   expect(ignored).toHaveLength(1);
 });
+
+test.each(['localhost', 'http://LOCALHOST:*', 'ws://*.a.localhost:1', 'http://127.9.0.1/a', '127.1', '0.0.0.0:80'])(
+  'only a local server may declare %s',
+  (entry) => {
+    expect(policyOf({ connectDomains: [entry] }, true).domains).toHaveLength(1);
+    expect(policyOf({ connectDomains: [entry, 'localhost.example'] })).toMatchObject({
+      domains: ['https://localhost.example'],
+      ignored: [expect.stringContaining('on this computer')],
+    });
+  },
+);
 
 test('a declared domain adds one web source at most, and no directive', () => {
   const words = (header: string) => header.split(/[\s,]+|(?=;)/);

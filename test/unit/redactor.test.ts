@@ -20,6 +20,12 @@ test('a secret is found however a program writes it', () => {
   for (const spelled of spellings) expect(redactorOf(value).text(`a ${spelled} b`)).toBe(`a ${reference} b`);
 });
 
+test.each(['http://h/mcp?k=', 'http://h/'])('a secret is found as the parser of %s spells it', (start) => {
+  for (const value of ['pass word/a+b', "it's=@ö/`x`", 'a "b"/c?d e#f g']) {
+    expect(redactorOf(value).text(new URL(start + value).href)).toBe(start + reference);
+  }
+});
+
 test('redacted JSON is valid, and is restored to the last character', () => {
   const secret = fc.string({ unit: 'grapheme', maxLength: 8 }).map((text) => `canary${text}value`);
   fc.assert(

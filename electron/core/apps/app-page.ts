@@ -1,11 +1,12 @@
 import { APP_MIME_TYPE, appUriOf, uiOf } from '../../../shared/apps/extension.ts';
 import { APP_LIMITS } from '../../../shared/apps/limits.ts';
-import { type AppPolicy, policyOf } from '../../../shared/apps/policy.ts';
+import { type AppPolicy, isOnThisComputer, policyOf } from '../../../shared/apps/policy.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { clip, formatBytes } from '../../../shared/format.ts';
 import { stringifyJson } from '../../../shared/json/exact.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import type { Tool } from '../../../shared/mcp/types.ts';
+import type { ServerState } from '../../../shared/pool/server-state.ts';
 import type { Pool } from '../pool/pool.ts';
 
 export interface AppPage {
@@ -13,6 +14,8 @@ export interface AppPage {
   uri: string;
   html: string;
   policy: AppPolicy;
+  /** Whether its server runs on this computer. */
+  isLocal: boolean;
 }
 
 const quoted = (value: unknown): string => clip(stringifyJson(value) ?? 'none', 200);
@@ -29,6 +32,11 @@ function htmlOf(uri: string, { mimeType, text, blob }: JsonObject): string {
     throw new PatchbayError('limit', `${quoted(uri)} is over ${limit}. Load its assets from a declared domain.`);
   }
   return html;
+}
+
+/** A toolset does not count: its apps may be those of any server. */
+function runsHere(state: ServerState): boolean {
+  return state.status === 'connected' && (state.info.transport === 'stdio' || isOnThisComputer(state.info.url ?? ''));
 }
 
 export async function findTool(pool: Pool, server: string, name: string): Promise<Tool | undefined> {
@@ -51,5 +59,6 @@ export async function readAppPage(pool: Pool, server: string, name: string): Pro
   // A server may declare the policy in its list instead, and need not list its apps at all.
   const listed = async (): Promise<JsonObject | undefined> =>
     (await pool.list(server, 'resources').catch(() => undefined))?.items.find((other) => other.uri === uri);
-  return { tool, uri, html, policy: policyOf(uiOf(content).csp ?? uiOf(await listed()).csp) };
+  const isLocal = runsHere(pool.state(server));
+  return { tool, uri, html, isLocal, policy: policyOf(uiOf(content).csp ?? uiOf(await listed()).csp, isLocal) };
 }

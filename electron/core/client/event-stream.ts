@@ -7,8 +7,12 @@ export interface EventSink {
   onMessage(text: string): boolean;
   onOversized(excerpt: string): boolean;
   onEnd(): void;
+  /** Reading waits for the promise, if any, that this gives. */
+  heldUp?(): Promise<void> | undefined;
 }
 
+/** What a message's further lines cost beside their text, so that endless empty ones reach the limit too. */
+const FURTHER_LINE = '\ndata: '.length;
 const STAND_IN_REPLY = 'data: {"jsonrpc":"2.0","id":0,"result":{}}\n\n';
 
 /**
@@ -24,13 +28,13 @@ export function divertMessages(body: AsyncIterable<Uint8Array>, sink: EventSink)
     const { type, id, data, length } = event;
     event = { type: '', id: '', data: [], length: 0 };
     lastId = id || lastId;
-    if (length === 0 || length > LIMITS.messageBytes) return;
+    if (length > LIMITS.messageBytes || !data.some(Boolean)) return;
     if (type === 'endpoint') passed += `event: endpoint\ndata: ${data[0]}\n\n`;
     else if ((type === '' || type === 'message') && sink.onMessage(data.join('\n'))) passed += STAND_IN_REPLY;
   };
   const addData = (value: string): void => {
     const wasOversized = event.length > LIMITS.messageBytes;
-    event.length += value.length;
+    event.length += value.length + (event.data.length > 0 ? FURTHER_LINE : 0);
     if (event.length <= LIMITS.messageBytes) event.data.push(value);
     else if (!wasOversized) sink.onOversized((event.data[0] ?? value).slice(0, 256));
   };
@@ -50,10 +54,11 @@ export function divertMessages(body: AsyncIterable<Uint8Array>, sink: EventSink)
   async function* remainder(): AsyncGenerator<Uint8Array> {
     try {
       for await (const chunk of body) {
-        lines.push(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength));
+        await lines.pushInTurns(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength));
         if (lastId) passed += `id: ${lastId}\ndata:\n\n`;
         if (passed) yield Buffer.from(passed);
         lastId = passed = '';
+        await sink.heldUp?.();
       }
       // Some servers end the stream without the blank line that ends its last event.
       lines.flush();

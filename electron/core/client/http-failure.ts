@@ -49,6 +49,12 @@ const NETWORK_FAULTS: NetworkFault[] = [
     cause: ({ host }) => `${host} does not speak TLS`,
     fix: 'Check the port. For a server on this computer, use http:// instead.',
   },
+  {
+    systemCodes: /^BAD_PORT$/,
+    code: 'unreachable',
+    cause: ({ port }) => `Port ${port} is set aside for another protocol`,
+    fix: 'Browsers and most agents refuse this port. Run the server on another.',
+  },
 ];
 const UNREACHABLE: Omit<NetworkFault, 'systemCodes'> = { code: 'unreachable', fix: 'Check the network and any proxy.' };
 const NOBODY_THERE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
@@ -59,7 +65,8 @@ export function networkFault(systemCode = ''): Omit<NetworkFault, 'systemCodes'>
 }
 
 export function networkFailure(url: URL, error: unknown): Breakdown {
-  const systemCode = systemCodeOf(error);
+  // Of fetch's own refusals, none has a code.
+  const systemCode = messageOf(rootCause(error)) === 'bad port' ? 'BAD_PORT' : systemCodeOf(error);
   const { cause, fix } = networkFault(systemCode);
   const message = cause
     ? `${cause(url)} (${systemCode}).`

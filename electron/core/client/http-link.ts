@@ -62,6 +62,11 @@ export class HttpLink implements Link {
   }
 
   async send(message: JsonRpcMessage, _text: string, options?: SendOptions): Promise<void> {
+    if (message.method !== undefined) return this.#post(message, options);
+    await this.#open?.relay.replies.send(async () => this.#closing ?? this.#post(message, options));
+  }
+
+  async #post(message: JsonRpcMessage, options?: SendOptions): Promise<void> {
     if (!this.#open) return;
     const { transport, listener } = this.#open;
     const { id, method } = message;

@@ -13,9 +13,12 @@ import { type HttpEvidence, meansSessionExpired, networkFailure, replyFailure } 
 import type { LinkListener, RequestId } from './link.ts';
 import { Network } from './network.ts';
 import type { Credentials } from './oauth/credentials.ts';
+import { ReplyQueue } from './reply-queue.ts';
 import { publicUrl } from './source.ts';
 
 const BODY_START = 2048;
+/** Each takes a socket. */
+const REPLIES_AT_ONCE = 16;
 /** Statuses that the SDK acts on: it follows redirects within the origin, and asks an `authProvider`. */
 const LEFT_TO_THE_SDK = new Set([301, 302, 303, 307, 308, 401, 403]);
 
@@ -34,6 +37,7 @@ export class HttpRelay {
   readonly url: URL;
   /** What went wrong with the latest exchange with the server, if anything did. */
   lastFailure: Breakdown | undefined;
+  readonly replies = new ReplyQueue(REPLIES_AT_ONCE);
   readonly #network: Network;
   readonly #headers: Headers;
   #hasStreamed = false;
@@ -91,6 +95,7 @@ export class HttpRelay {
     const remainder = divertMessages(body, {
       onMessage: (text) => listener.receive(text, id) && isForOneReply,
       onOversized: (excerpt) => listener.refuseOversized(excerpt, id),
+      heldUp: this.replies.backedUp,
       onEnd: () => {
         if (isSse && record.method === 'GET')
           listener.end(new Breakdown('The event stream ended, and its session with it.'));

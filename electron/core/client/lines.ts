@@ -1,13 +1,18 @@
 import type { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const NEWLINE = 0x0a;
 const EXCERPT_BYTES = 256;
 const TURN_MS = 8;
+/** How much is read between looks at the clock. */
+const SLICE_BYTES = 4096;
 
 /** Cuts a byte stream into lines in linear time, decoding each byte once. */
 export class LineReader {
   #chunks: Buffer[] = [];
   #bytes = 0;
+  /** The time that `pushInTurns` has taken since it last gave way. */
+  #busyMs = 0;
   /** Set while the rest of an overlong line is skipped. */
   #skipping: { handled: boolean; end: Buffer } | undefined;
 
@@ -21,34 +26,68 @@ export class LineReader {
     private readonly onOverlong: (excerpt: string) => boolean,
   ) {}
 
-  /** Node reads megabytes in one turn of its loop, which for a flood of short lines is seconds of work. */
-  readInTurns(stream: Readable): void {
+  /**
+   * Node reads megabytes in one turn of its loop, which for a flood of short lines is seconds of work. The next turn
+   * waits for the promise, if any, that `heldUp` gives.
+   */
+  readInTurns(stream: Readable, heldUp?: () => Promise<void> | undefined): void {
     let turnStart: number | undefined;
     const endTurn = (): void => {
       turnStart = undefined;
-      stream.resume();
+      const wait = heldUp?.();
+      if (!wait) return void stream.resume();
+      stream.pause();
+      void wait.then(() => stream.resume());
     };
     stream.on('data', (chunk: Buffer) => {
+      // Node reads on in the same turn only after a chunk that filled its buffer.
+      if (chunk.length < SLICE_BYTES && !heldUp?.()) return this.push(chunk);
       if (turnStart === undefined) setImmediate(endTurn);
       turnStart ??= performance.now();
-      this.push(chunk);
-      if (performance.now() - turnStart > TURN_MS) stream.pause();
+      const rest = this.#pushUntil(turnStart + TURN_MS, chunk);
+      if (!rest) return;
+      stream.pause();
+      if (rest.length > 0) stream.unshift(rest);
     });
+  }
+
+  /** The same, for a stream that the caller reads. */
+  async pushInTurns(chunk: Buffer): Promise<void> {
+    for (let rest: Buffer | undefined = chunk; rest; ) {
+      const start = performance.now();
+      rest = this.#pushUntil(start + TURN_MS - this.#busyMs, rest);
+      this.#busyMs = rest ? 0 : this.#busyMs + performance.now() - start;
+      if (rest) await nextTurn();
+    }
   }
 
   push(chunk: Buffer): void {
     const first = chunk.indexOf(NEWLINE);
     if (first < 0) return this.#hold(chunk);
-    this.#hold(chunk.subarray(0, first));
-    this.#endLine();
+    if (this.#bytes === 0 && !this.#skipping && first <= this.maxBytes) this.#emit(chunk.toString('utf8', 0, first));
+    else {
+      this.#hold(chunk.subarray(0, first));
+      this.#endLine();
+    }
     const last = chunk.lastIndexOf(NEWLINE);
     if (last > first) for (const line of chunk.toString('utf8', first + 1, last).split('\n')) this.#emit(line);
-    this.#hold(chunk.subarray(last + 1));
+    if (last + 1 < chunk.length) this.#hold(chunk.subarray(last + 1));
   }
 
   /** Hands over a last line that has no newline. */
   flush(): void {
     if (this.#bytes > 0) this.#endLine();
+  }
+
+  /** If the time runs out, returns what is left of the chunk. */
+  #pushUntil(deadline: number, chunk: Buffer): Buffer | undefined {
+    for (let start = 0; start < chunk.length; ) {
+      const end = chunk.indexOf(NEWLINE, start + SLICE_BYTES) + 1 || chunk.length;
+      this.push(chunk.subarray(start, end));
+      if (performance.now() > deadline) return chunk.subarray(end);
+      start = end;
+    }
+    return undefined;
   }
 
   #hold(part: Buffer): void {

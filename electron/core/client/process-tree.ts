@@ -1,5 +1,6 @@
-import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, spawn, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { within } from './deadline.ts';
 
@@ -7,8 +8,15 @@ const AFTER_END_OF_INPUT_MS = 500;
 const AFTER_SIGTERM_MS = 1500;
 const POLL_MS = 20;
 
-/** The pipe closes without a line only if we die, however that happens. */
-const WATCHDOG = 'read _ || { kill -s TERM -- "-$0" && sleep 1 && kill -s KILL -- "-$0"; }';
+/**
+ * Its pipe closes without a line only if we die, however that happens. It holds the server's input open, as descriptor
+ * 3, so that the server does not exit before its descendants are traced.
+ */
+const WATCHDOG = `read _ && exit
+groups() { echo "-$1"; for child in $(cat /proc/$1/task/*/children || pgrep -P $1); do groups $child; done; }
+found=$(groups $0)
+exec 3>&-
+kill -s TERM -- $found; sleep 1; kill -s KILL -- $found`;
 
 /** Whether the group had any process left to signal. */
 export function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
@@ -41,12 +49,14 @@ export function superviseTree(child: ChildProcess, pid: number): () => Promise<v
 
   const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, String(pid)], {
     detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
+    stdio: ['pipe', 'ignore', 'ignore', child.stdin],
     cwd: '/',
     env: { PATH: '/usr/bin:/bin' },
   });
+  // On macOS, handing a pipe to a child makes it blocking for us too.
+  (child.stdin as { _handle?: { setBlocking(on: boolean): void } })._handle?.setBlocking(false);
   watchdog.on('error', () => {}).unref();
-  watchdog.stdin.on('error', () => {});
+  const lifeline = (watchdog.stdin as Socket).on('error', () => {});
 
   return async () => {
     // A descendant may lead a group of its own, and can be traced only while its parent lives.
@@ -59,16 +69,19 @@ export function superviseTree(child: ChildProcess, pid: number): () => Promise<v
     }
     for (const group of left) signalGroup(group, 'SIGKILL');
     await within(AFTER_SIGTERM_MS, exited);
-    watchdog.stdin.end('\n');
+    lifeline.end('\n');
   };
 }
 
-/** Empty where there is no `/proc`. */
+function listChildren(pid: number): string {
+  if (process.platform !== 'linux') return spawnSync('pgrep', ['-P', String(pid)], { encoding: 'utf8' }).stdout;
+  const threads = readdirSync(`/proc/${pid}/task`);
+  return threads.map((thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8')).join(' ');
+}
+
 function descendantsOf(pid: number): number[] {
   try {
-    return readdirSync(`/proc/${pid}/task`)
-      .flatMap((thread) => readFileSync(`/proc/${pid}/task/${thread}/children`, 'utf8').match(/\d+/g) ?? [])
-      .flatMap((child) => [Number(child), ...descendantsOf(Number(child))]);
+    return (listChildren(pid).match(/\d+/g) ?? []).map(Number).flatMap((child) => [child, ...descendantsOf(child)]);
   } catch {
     return [];
   }

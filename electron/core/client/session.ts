@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { messageOf, PatchbayError } from '../../../shared/errors.ts';
 import { isObject, type JsonObject } from '../../../shared/json/value.ts';
 import type { ConnectionInfo } from '../../../shared/mcp/connection.ts';
@@ -202,7 +203,8 @@ export class Session {
   #takeRequest(id: RequestId, question: JsonRpcMessage, owner?: RequestId): void {
     const { method, params = {} } = question;
     if (!this.#connection) this.#early.push(question);
-    if (this.#connection?.info.era !== 'legacy') return;
+    // A server that is being closed still talks, and nothing would withdraw its question.
+    if (this.#connection?.info.era !== 'legacy' || this.ended.aborted) return;
     if (method !== 'ping') this.#questions.set(id, { question, askers: this.#askers(params, owner) });
     this.#connection.peer.deliver({ id, method });
   }
@@ -228,11 +230,15 @@ export class Session {
     const { question, askers = [] } = this.#questions.get(id) ?? {};
     this.#questions.delete(id);
     const asker = askers.length === 1 ? askers[0] : undefined;
-    const signal = asker ? AbortSignal.any([withdrawn, asker.signal]) : withdrawn;
+    // `AbortSignal.any` would take quadratic time over a call's many questions.
+    const open = new AbortController();
+    if (asker) setMaxListeners(0, asker.signal);
     const resumes = askers.map((call) => call.pause());
     try {
-      return await unlessAborted(signal, answerQuestion(question, this.answerers(asker), signal));
+      const answer = answerQuestion(question, this.answerers(asker), open.signal);
+      return await unlessAborted(asker?.signal, unlessAborted(withdrawn, answer));
     } catch (error) {
+      open.abort(error);
       const code = error instanceof PatchbayError && isObject(error.data) ? error.data.code : RPC_ERROR.internal;
       throw Object.assign(new Error(messageOf(error)), { code });
     } finally {

@@ -4,13 +4,16 @@ import type { Socket } from 'node:net';
 import type { StdioServerConfig } from '../../../shared/config/server-config.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { ConnectionEvidence } from '../../../shared/mcp/connection.ts';
+import type { JsonRpcMessage } from '../../../shared/mcp/types.ts';
 import { within } from './deadline.ts';
 import { Breakdown, describeExit, systemCodeOf, Tail } from './failure.ts';
 import { prepareLaunch } from './launch.ts';
 import { LineReader } from './lines.ts';
 import type { Link, LinkListener } from './link.ts';
 import { superviseTree } from './process-tree.ts';
+import { ReplyQueue } from './reply-queue.ts';
 
+const REPLIES_AT_ONCE = 1000;
 const STDERR_LINE_BYTES = 2 ** 20;
 /** How long an exit and the end of the output wait for each other. A descendant may keep the pipes open for good. */
 const LAST_WORDS_MS = 250;
@@ -25,6 +28,7 @@ export class StdioLink implements Link {
   readonly kind = 'stdio';
   readonly #seen: ConnectionEvidence = { stage: 'resolve' };
   readonly #stderr = new Tail();
+  readonly #replies = new ReplyQueue(REPLIES_AT_ONCE);
   #child: ChildProcessWithoutNullStreams | undefined;
   #endTree: (() => Promise<void>) | undefined;
   #flush: (() => void) | undefined;
@@ -64,9 +68,11 @@ export class StdioLink implements Link {
     this.#watchForEnd(child, listener);
   }
 
-  async send(_message: unknown, text: string): Promise<void> {
+  async send({ method }: JsonRpcMessage, text: string): Promise<void> {
     this.#sent++;
-    this.#child?.stdin.write(`${text}\n`);
+    const stdin = this.#child?.stdin;
+    if (method === undefined) void this.#replies.send(() => new Promise((done) => stdin?.write(`${text}\n`, done)));
+    else stdin?.write(`${text}\n`);
   }
 
   close(): Promise<void> {
@@ -90,7 +96,7 @@ export class StdioLink implements Link {
       if (listener.receive(line) && isFlushed) this.#seen.unendedReply = true;
     };
     const stdout = new LineReader(LIMITS.messageBytes, onStdout, (excerpt) => listener.refuseOversized(excerpt));
-    stdout.readInTurns(child.stdout);
+    stdout.readInTurns(child.stdout, this.#replies.backedUp);
     stderr.readInTurns(child.stderr);
     // A broken pipe means that the server has gone, which its exit explains better.
     for (const pipe of [child.stdout, child.stderr]) pipe.on('error', () => {});

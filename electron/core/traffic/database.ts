@@ -29,7 +29,11 @@ export function explainFault(path: string, error: unknown): string {
   if (/SQLITE_FULL|ENOSPC|EDQUOT|IOERR_(?:WRITE|SHMSIZE)/.test(evidence)) {
     return `The disk that holds ${path} is full. Free some space.`;
   }
-  if (/SQLITE_(?:READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS|ENOTDIR|EEXIST|Unable to open/.test(evidence)) {
+  if (
+    /SQLITE_(?:READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS|ENOTDIR|EEXIST|Unable to open|readonly database/.test(
+      evidence,
+    )
+  ) {
     return `${path} cannot be written. Check the permissions of its folder, or set PATCHBAY_HOME to another.`;
   }
   if (isLocked(error)) return `Another program keeps ${path} locked. Close that program.`;

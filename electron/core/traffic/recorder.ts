@@ -6,8 +6,17 @@ import { stringifyJson } from '../../../shared/json/exact.ts';
 import type { JsonRpcMessage } from '../../../shared/mcp/types.ts';
 import type { WireTap } from '../../../shared/traffic/wire-event.ts';
 import { Backlog } from './backlog.ts';
-import { type Batch, type Body, type Channel, type Entry, LARGE_TEXT, type MessageEntry } from './batch.ts';
+import {
+  type Batch,
+  type Body,
+  type CallEntry,
+  type Channel,
+  type Entry,
+  LARGE_TEXT,
+  type MessageEntry,
+} from './batch.ts';
 import { MASK } from './redactor.ts';
+import { RefusedCalls } from './refused-calls.ts';
 import type { Store } from './store.ts';
 import { StoreThread, storePath } from './store-thread.ts';
 
@@ -39,12 +48,15 @@ export interface FinishedCall extends Omit<TapOptions, 'server'> {
 }
 
 const WRITE_DELAY_MS = 20;
-/** Copying and storing a large text would compete with drawing or relaying it. */
-const LARGE_DELAY_MS = 250;
+/** Copying and storing a text of this length would compete with drawing or relaying it. */
+const HUGE_TEXT = 500_000;
+const HUGE_DELAY_MS = 250;
 /** A command that is done within this time writes for itself, and never pays for starting a thread. */
 const COMMAND_DELAY_MS = 1000;
 /** Few enough to copy to the thread without a noticeable pause. */
 const BATCH_ENTRIES = 1000;
+/** With more than this in the thread, a server is flooding, and a call does not wait its turn. */
+const FLOOD_ENTRIES = 3 * BATCH_ENTRIES;
 
 const now = (): number => performance.timeOrigin + performance.now();
 
@@ -73,10 +85,12 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
   private usesThread: boolean;
   private ownStore?: Promise<Store>;
   private readonly backlog = new Backlog();
+  private readonly refused = new RefusedCalls((calls) => this.track(this.write(calls)));
   private timer?: NodeJS.Timeout;
   private written = Promise.resolve();
   private connections = 0;
   private lastLarge?: { text: string };
+  private holdsHuge = false;
   /** References by value, for all servers: one server's secret may turn up in a call to another. */
   private readonly secrets = new Map<string, string>();
   private readonly unreadSecrets = new Set<readonly KnownSecret[]>();
@@ -106,7 +120,11 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
     this.unreadSecrets.add(secrets);
     const origin = { workspace, server: request.server, source: source ?? this.source };
     const reply = replyText === undefined ? undefined : this.box(replyText);
-    this.enqueue({ kind: 'call', at: startedAt, origin, request, ms, reply, failure });
+    const call: CallEntry = { kind: 'call', at: startedAt, origin, request, ms, reply, failure };
+    if (this.backlog.writing > FLOOD_ENTRIES) return this.track(this.write([call], { ahead: true }));
+    this.enqueue(call);
+    // What the window shows should be in the file by the time that it is drawn.
+    if (this.source === 'window' && !this.holdsHuge && this.backlog.writing === 0) void this.flush();
   }
 
   /** Resolves when all that was recorded so far is in the file. */
@@ -114,20 +132,26 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
     clearTimeout(this.timer);
     this.timer = undefined;
     this.lastLarge = undefined;
-    const written = this.backlog.drain((entries) => this.write(entries));
-    this.written = this.written.then(() => written);
+    this.holdsHuge = false;
+    this.track(this.backlog.drain((entries) => this.write(entries)));
     return this.written;
   }
 
   async close(): Promise<void> {
+    this.refused.retry();
     await this.flush();
     await Promise.allSettled([this.thread.close(), this.ownStore?.then((store) => store.close())]);
   }
 
+  private track(writing: Promise<void>): void {
+    this.written = this.written.then(() => writing);
+  }
+
   private box(text: string): Body {
     if (text.length <= LARGE_TEXT) return text;
-    if (!this.lastLarge) {
-      // Only the first restarts the wait, so that a stream of large texts is still written.
+    if (text.length > HUGE_TEXT && !this.holdsHuge) {
+      // Only the first restarts the wait, so that a stream of them is still written.
+      this.holdsHuge = true;
       clearTimeout(this.timer);
       this.timer = undefined;
     }
@@ -144,7 +168,7 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
 
   private delayMs(): number {
     if (!this.usesThread) return COMMAND_DELAY_MS;
-    return this.lastLarge ? LARGE_DELAY_MS : WRITE_DELAY_MS;
+    return this.holdsHuge ? HUGE_DELAY_MS : WRITE_DELAY_MS;
   }
 
   private writeInThread(): void {
@@ -167,27 +191,30 @@ export class Recorder extends EventEmitter<{ problem: [message: string]; written
   }
 
   /** Not async, which would hold the entries until they are written: the thread has its own, smaller copy. */
-  private write(entries: Entry[]): Promise<void> {
+  private write(entries: Entry[], { ahead = false } = {}): Promise<void> {
     const batch = { entries, secrets: this.knownSecrets(), bodies: this.bodies };
-    const written = this.usesThread ? this.thread.call('write', batch) : this.writeHere(batch);
-    return written.then(this.onWritten, this.onFault);
+    const calls = entries.filter((entry) => entry.kind === 'call');
+    const written = ahead ? this.thread.writeAhead(batch) : this.writeInTurn(batch);
+    return written.then(this.onWritten, (error: unknown) => this.onFault(error, calls));
   }
 
-  private async writeHere(batch: Batch): Promise<string | undefined> {
-    return (await this.openOwnStore()).write(batch);
+  private writeInTurn(batch: Batch): Promise<string | undefined> {
+    if (this.usesThread) return this.thread.call('write', batch);
+    return this.openOwnStore().then((store) => store.write(batch));
   }
 
   private readonly onWritten = (notice?: string): void => {
-    this.problem = undefined;
+    if (this.refused.isEmpty) this.problem = undefined;
     this.emit('written');
     if (notice) this.emit('problem', notice);
   };
 
-  private readonly onFault = (error: unknown): void => {
+  private onFault(error: unknown, calls: CallEntry[]): void {
+    this.refused.keep(calls);
     const known = this.problem;
     this.problem = `Traffic and history are not being recorded. ${messageOf(error)}`;
     if (this.problem !== known) this.emit('problem', this.problem);
-  };
+  }
 
   /** The command has nothing else to do while its server starts. A fault is reported by the first write. */
   private openAhead(): Promise<void> {

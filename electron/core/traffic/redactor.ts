@@ -11,6 +11,9 @@ const escapeAll = (text: string, pattern: RegExp): string =>
   text.replace(pattern, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 export const inAsciiJson = (text: string): string => escapeAll(inJson(text), /[\u0080-\uffff]/g);
 const inForm = (text: string): string => new URLSearchParams({ v: text }).toString().slice(2);
+/** As a URL's parser leaves a value that was put into it unencoded. The letters keep its ends from being trimmed. */
+const inUrlAfter = (start: string, text: string): string =>
+  new URL(`${start}a${text}a`).href.slice(start.length + 1, -1);
 
 /** The ways in which programs write a value. Where several give the same text, the first is recorded. */
 const SPELLINGS = {
@@ -25,6 +28,8 @@ const SPELLINGS = {
   form: inForm,
   base64: (value: string) => Buffer.from(value).toString('base64'),
   base64url: (value: string) => Buffer.from(value).toString('base64url'),
+  urlQuery: (value: string) => inUrlAfter('http://h/?', value),
+  urlPath: (value: string) => inUrlAfter('http://h/', value),
 };
 
 type Spelling = keyof typeof SPELLINGS;
@@ -71,7 +76,10 @@ function needlesOf({ value, reference }: KnownSecret): Needle[] {
   );
   // Output arrives line by line, so a key of several lines is never seen whole.
   const lines = value.split(/\r?\n/).filter((line) => line.length >= 2 * DISTINCTIVE);
-  return [...spelled, ...lines.map((text): Needle => ({ text, reference: MASK, spelling: 'plain' }))];
+  return [
+    ...spelled.filter(({ text }) => text.length >= SHORTEST),
+    ...lines.map((text): Needle => ({ text, reference: MASK, spelling: 'plain' })),
+  ];
 }
 
 function standsAlone(text: string, start: number, end: number): boolean {

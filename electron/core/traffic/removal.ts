@@ -5,7 +5,8 @@ const DEFAULT_LIMIT_BYTES = 500_000_000;
 /** Pruning goes this far below the limit, so that it is not needed again at the next write. */
 const PRUNED_SHARE = 0.85;
 const ROWS_AT_ONCE = 5000;
-const CHATTER = "kind NOT IN ('request', 'reply')";
+/** All but our own requests and their replies. */
+const CHATTER = "(kind, ifnull(direction, '')) NOT IN (VALUES ('request', 'out'), ('reply', 'in'))";
 
 interface Candidate {
   id: number;
@@ -83,7 +84,7 @@ function pruneCalls(database: Database, excess: number): boolean {
   return doomed.size > 0;
 }
 
-/** Logs and notifications go before calls, and the oldest first. Each step lets other processes write. */
+/** Logs, notifications and the server's requests go before calls, and the oldest first. Each step lets other processes write. */
 export function prune(database: Database): void {
   const limit = limitBytes(database);
   if (usedBytes(database) <= limit) return;

@@ -38,7 +38,11 @@ export class Store {
   /** Returns a notice for the user if the file had to be replaced. */
   write(batch: Batch): string | undefined {
     this.use((database) => this.writer.write(database, batch));
-    this.use(prune);
+    try {
+      this.use(prune);
+    } catch {
+      // The batch is in, and must not be offered again. The next write prunes.
+    }
     const notice = this.unreported;
     this.unreported = undefined;
     return notice;

@@ -18,6 +18,7 @@ function fileOf(workspace: Workspace, key: string): StateFile<Redacted | null> {
 export class Drafts {
   private readonly unsaved = new Map<string, () => void>();
   private timer?: NodeJS.Timeout;
+  private isFailing = false;
 
   constructor(private readonly onError: (error: unknown) => void) {}
 
@@ -43,19 +44,22 @@ export class Drafts {
       if (draft) file.update(() => new Redactor(secrets).json(JSON.stringify(draft)));
       else rmSync(file.path, { force: true });
     });
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.flush(), SAVE_DELAY_MS);
+    this.timer ??= setTimeout(() => this.flush(), SAVE_DELAY_MS);
   }
 
+  /** A draft that cannot be written is tried again with the next, and reported only once. */
   flush(): void {
     clearTimeout(this.timer);
-    for (const write of this.unsaved.values()) {
+    this.timer = undefined;
+    for (const [path, write] of this.unsaved) {
       try {
         write();
+        this.unsaved.delete(path);
       } catch (error) {
-        this.onError(error);
+        if (!this.isFailing) this.onError(error);
+        this.isFailing = true;
       }
     }
-    this.unsaved.clear();
+    this.isFailing = this.unsaved.size > 0;
   }
 }

@@ -6,7 +6,7 @@ import { parseVerbatim } from '../../../shared/json/exact.ts';
 import type { JsonObject } from '../../../shared/json/value.ts';
 import type { MCPClient } from '../../core/client/mcp-client.ts';
 import { Drafts } from '../../core/workbench/drafts.ts';
-import { send } from '../events.ts';
+import { send, sendSparingly } from '../events.ts';
 import { openQuestions, takeQuestion } from '../questions.ts';
 import { currentSession } from '../session.ts';
 
@@ -34,7 +34,7 @@ function subscribedOn(client: MCPClient, server: string): Set<string> {
   client.on('resourceUpdated', (changed) => {
     for (const uri of uris) {
       const isBelow = changed.startsWith(uri.endsWith('/') ? uri : `${uri}/`);
-      if (changed === uri || isBelow) send('forms.resourceUpdated', { server, uri });
+      if (changed === uri || isBelow) sendSparingly('forms.resourceUpdated', { server, uri });
     }
   });
   return uris;

@@ -255,11 +255,11 @@ describe.runIf(process.platform === 'linux')('no process is left', () => {
     await vi.waitFor(() => expect(servers()).toEqual([]), PATIENT);
   });
 
-  test('when we are killed', async () => {
+  test.each(['stubborn', 'detaches'])('when we are killed, and the server has the fault %s', async (fault) => {
     const host = sandbox.write(
       'host.mts',
       `import { MCPClient } from '${ROOT}/electron/core/client/mcp-client.ts';
-      await new MCPClient(${JSON.stringify(stdioServer('--fault', 'stubborn'))}).connect();
+      await new MCPClient(${JSON.stringify(stdioServer('--fault', fault))}).connect();
       console.log('ready');`,
     );
     const child = spawn(process.execPath, ['--import', 'tsx', host], {

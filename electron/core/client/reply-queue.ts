@@ -1,0 +1,29 @@
+/**
+ * Our replies to a server's requests. A link reads no further while any wait here, so a server that asks faster than it
+ * takes the answers is slowed down, and uses up neither memory nor sockets.
+ */
+export class ReplyQueue {
+  readonly #waiting: (() => void)[] = [];
+  #free: number;
+
+  constructor(atOnce: number) {
+    this.#free = atOnce;
+  }
+
+  /** `deliver` settles once the server has taken the reply. */
+  async send(deliver: () => Promise<unknown>): Promise<void> {
+    if (this.#free > 0) this.#free--;
+    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    try {
+      await deliver();
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next();
+      else this.#free++;
+    }
+  }
+
+  /** Undefined if no reply waits. Otherwise it resolves when those that do are on their way. */
+  readonly backedUp = (): Promise<void> | undefined =>
+    this.#waiting.length > 0 ? this.send(async () => {}) : undefined;
+}
