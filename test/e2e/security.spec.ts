@@ -248,7 +248,7 @@ test("a result's bytes are served only as media that can run nothing", async ({ 
   await app.selectTool('blob');
   await formOf(app).view('JSON');
   // A small image is not fetched from main.
-  await formOf(app).json.fill('{"bytes":1000000,"shape":"base64"}');
+  await formOf(app).json.fill('{"bytes":8000000,"shape":"base64"}');
   const asked = app.page.waitForRequest(/media\/\?/);
   await app.button('Run').click();
   const source = (await asked).url();

@@ -32,14 +32,13 @@ function folderFor(sandbox: Sandbox, prefix: string[], seenAt: string) {
   };
 }
 
-const UNSHARE = 'unshare';
 const PRIVATE_MOUNTS = ['--map-root-user', '--mount'];
 
 /** A small tmpfs, in a mount namespace that ends with the test. */
 async function smallDisk(sandbox: Sandbox) {
   mkdirSync(sandbox.data);
   const mount = 'mount -t tmpfs -o size=24m tmpfs "$0" && echo mounted && exec cat';
-  const holder = spawn(UNSHARE, [...PRIVATE_MOUNTS, 'sh', '-c', mount, sandbox.data], { env: sandbox.env });
+  const holder = spawn('unshare', [...PRIVATE_MOUNTS, 'sh', '-c', mount, sandbox.data], { env: sandbox.env });
   await once(holder.stdout, 'data');
   const enter = ['nsenter', `--target=${holder.pid}`, '--user', '--mount', '--preserve-credentials'];
   const folder = folderFor(sandbox, enter, `/proc/${holder.pid}/root${sandbox.data}`);
@@ -76,7 +75,7 @@ export const DISK_FAULTS = [
     name: 'a full disk',
     cause: /is full/,
     needs: 'a private mount namespace (unshare)',
-    isPossible: () => works([UNSHARE, ...PRIVATE_MOUNTS, 'mount', '-t', 'tmpfs', 'tmpfs', '/mnt']),
+    isPossible: () => works(['unshare', ...PRIVATE_MOUNTS, 'mount', '-t', 'tmpfs', 'tmpfs', '/mnt']),
     prepare: smallDisk,
   },
   {
