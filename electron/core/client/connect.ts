@@ -13,7 +13,7 @@ import { type ClientOptions, DEFAULT_STARTUP_TIMEOUT_MS } from './options.ts';
 import type { Peer } from './peer.ts';
 import { type ProbeHabit, recallHabit, rememberHabit } from './probe-memory.ts';
 import { clientCapabilities } from './questions.ts';
-import { type Settings, type Target } from './source.ts';
+import { basicCredentials, type Settings, type Target } from './source.ts';
 import { StdioLink } from './stdio-link.ts';
 import { Wire } from './wire.ts';
 
@@ -72,6 +72,8 @@ export async function connect(
 async function linkTo(target: Target, options: ClientOptions): Promise<Link> {
   if (target.type === 'stdio') return new StdioLink(target);
   if (target.type === 'memory' || target.type === 'custom') return new ObjectLink(target);
+  const credentials = basicCredentials(target.url);
+  if (credentials) options.onSecret?.(credentials);
   const [{ HttpLink }, { Credentials }] = await Promise.all([
     import('./http-link.ts'),
     import('./oauth/credentials.ts'),

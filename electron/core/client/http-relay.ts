@@ -1,4 +1,3 @@
-import { unescape } from 'node:querystring';
 import type { RemoteServerConfig } from '../../../shared/config/server-config.ts';
 import { PatchbayError } from '../../../shared/errors.ts';
 import { unmaskText } from '../../../shared/json/exact.ts';
@@ -14,7 +13,7 @@ import type { LinkListener, RequestId } from './link.ts';
 import { Network } from './network.ts';
 import type { Credentials } from './oauth/credentials.ts';
 import { ReplyQueue } from './reply-queue.ts';
-import { publicUrl } from './source.ts';
+import { basicCredentials, publicUrl } from './source.ts';
 
 const BODY_START = 2048;
 /** Each takes a socket. */
@@ -148,10 +147,8 @@ export class HttpRelay {
 
 function configuredHeaders({ url, headers }: RemoteServerConfig): Headers {
   const all = new Headers({ 'user-agent': `patchbay/${VERSION}` });
-  const { username, password } = new URL(url);
-  if (username || password) {
-    all.set('authorization', `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`);
-  }
+  const credentials = basicCredentials(url);
+  if (credentials) all.set('authorization', `Basic ${credentials}`);
   for (const [name, value] of Object.entries(headers)) {
     try {
       all.set(name, value);

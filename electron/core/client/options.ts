@@ -33,7 +33,7 @@ export interface ClientOptions {
   verbatim?: boolean;
   /** Supplies a remote server's credentials in place of the stored sign-in, and is asked again when they are refused. */
   authProvider?: AuthProvider | OAuthClientProvider;
-  /** Is told each token and code of a sign-in before `tap` can see it. */
+  /** Is told each token and code of a sign-in, and a URL's encoded password, before `tap` can see it. */
   onSecret?: (secret: string) => void;
 }
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { extname, resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 import type { Transport } from '@modelcontextprotocol/client';
 import type { RemoteServerConfig, ServerConfig, StdioServerConfig } from '../../../shared/config/server-config.ts';
@@ -116,4 +117,10 @@ function normalConfig({ transport, ...fields }: MCPServerConfig, options: Client
 export function publicUrl(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + pathname;
+}
+
+/** A URL's user and password, if it has any, as an Authorization header carries them. */
+export function basicCredentials(url: string): string | undefined {
+  const { username, password } = new URL(url);
+  return username || password ? Buffer.from(unescape(`${username}:${password}`)).toString('base64') : undefined;
 }

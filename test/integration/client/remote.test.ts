@@ -4,12 +4,14 @@ import { type AddressInfo, connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { describe, expect, test, vi } from 'vitest';
 import { selfSignedCertificate } from '../../support/certificate.ts';
+import { patchbay } from '../../support/cli.ts';
+import { filesHolding } from '../../support/files.ts';
 import { textOf } from '../../support/results.ts';
 import { sandbox } from '../../support/setup.ts';
 import { about, afterTest, clientOf, failureOf, PATIENT, serverOn } from './support.ts';
 
-async function mock(listener: RequestListener) {
-  const server = createServer(listener).listen(0, '127.0.0.1');
+async function mock(listener: RequestListener, port = 0) {
+  const server = createServer(listener).listen(port, '127.0.0.1');
   await once(server, 'listening');
   afterTest(() => server.close().closeAllConnections());
   return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
@@ -62,6 +64,13 @@ test('takes a token from an auth provider, and a password from the URL', async (
   expect(headers.authorization).toBe(`Basic ${btoa('ada:p@ss')}`);
 });
 
+test('a password from the URL is neither shown nor kept when a refusal echoes its header', async () => {
+  const { url } = await mock(({ headers }, response) => response.writeHead(401).end(`No: ${headers.authorization}`));
+  sandbox.writeServers({ wiki: { url: url.replace('//', '//ada:canary-word@') } });
+  expect((await patchbay(sandbox, ['tools', 'wiki'])).stderr).toContain('No: Basic [redacted]');
+  expect(filesHolding(sandbox.data, btoa('ada:canary-word'))).toEqual([]);
+});
+
 test('mirrors marked arguments into headers on modern HTTP', async () => {
   const { client, events } = clientOf(await serverOn('http', '--era', 'modern'));
   await client.callTool('wire', { region: 'Zürich' });
@@ -76,6 +85,11 @@ describe('a failure to connect has its cause', () => {
     const server = await serverOn('http');
     await server.stop?.();
     expect((await connectError(server)).data).toMatchObject({ stage: 'reach', systemCode: 'ECONNREFUSED' });
+  });
+
+  test('a port that fetch refuses', async () => {
+    const { url } = await mock((_incoming, response) => response.end(), 10_080);
+    expect((await connectError(url)).message).toContain('Port 10080 is set aside');
   });
 
   test.each(['http', 'sse'] as const)('401 on %s', async (type) => {

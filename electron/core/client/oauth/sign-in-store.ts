@@ -9,6 +9,7 @@ import { secretStore } from '../../config/secret-store.ts';
 import { withFileLock } from '../../config/text-file.ts';
 import { sha256 } from '../../hash.ts';
 import { dataPath } from '../../paths.ts';
+import { basicCredentials } from '../source.ts';
 
 const VERSION = 1;
 
@@ -85,8 +86,7 @@ export function updateSignIn(
 
 /** A config that brings its own Authorization header, or a user and password, never uses a sign-in. */
 export function hasOwnCredentials({ url, headers }: RemoteServerConfig): boolean {
-  const { username, password } = new URL(url);
-  return Boolean(username || password) || Object.keys(headers).some((name) => name.toLowerCase() === 'authorization');
+  return Boolean(basicCredentials(url)) || Object.keys(headers).some((name) => name.toLowerCase() === 'authorization');
 }
 
 /** `config` has its variables filled in. */
