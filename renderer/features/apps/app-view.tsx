@@ -54,9 +54,7 @@ function LoadedApp({ request, outcome, onReload }: AppViewProps & { onReload: ()
       {link && <LinkQuestion key={link} url={link} onAnswer={(open) => frame.current!.answerLink(open)} />}
       {opened && opened.ignored.length > 0 && (
         <Notice tone="warn" className="mb-1.5 text-sm">
-          <p className="line-clamp-3">
-            Left out of the app’s policy, which takes only web addresses: {opened.ignored.join(', ')}
-          </p>
+          <p className="line-clamp-3">Left out of the app’s policy: {opened.ignored.join(', ')}</p>
         </Notice>
       )}
       {opened && (
