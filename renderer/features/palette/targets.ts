@@ -1,13 +1,13 @@
 /** Everything that the palette can go to or do. */
-import { useQueries } from '@tanstack/react-query';
-import { useCallback } from 'react';
-import { LIST_KINDS, type Listing, type ListKind } from '../../../shared/mcp/types.ts';
+import { useMemo } from 'react';
+import { LIST_KINDS, type ListKind } from '../../../shared/mcp/types.ts';
 import type { ItemSummary } from '../../../shared/pool/item-summary.ts';
 import { COMMANDS } from '../../commands.ts';
 import { showServer, showToolset } from '../../navigation.ts';
 import { MOD } from '../../platform.ts';
 import { connect, disconnect } from '../server/actions.ts';
-import { listingQuery, type Server, useServers } from '../server/queries.ts';
+import { type Server, useServers } from '../server/queries.ts';
+import { useItemLists } from '../server/use-item-lists.ts';
 import { exportToolset, newToolset, toolsetActions } from '../toolsets/actions.ts';
 import { useToolsetNames } from '../toolsets/queries.ts';
 import { select } from '../workbench/selection.ts';
@@ -97,23 +97,18 @@ function itemTargets(server: string, kind: ListKind, items: ItemSummary[], note 
 export function useTargets(idle: IdleServer[]): Target[] {
   const servers = useServers();
   const toolsets = useToolsetNames();
-  const combine = useCallback(
+  const lists = useItemLists(LIST_KINDS);
+  return useMemo(
     // On long lists, `concat` is many times faster than `flatMap` or a spread.
-    (results: { data?: Listing<ItemSummary> }[]) =>
+    () =>
       ([] as Target[]).concat(
-        ...listsOf(servers).map(({ name, kind }, index) => itemTargets(name, kind, results[index]?.data?.items ?? [])),
+        ...lists.map(({ server, kind, items }) => itemTargets(server, kind, items)),
         COMMAND_TARGETS,
         { label: 'New toolset…', detail: '', run: newToolset },
         servers.flatMap(serverTargets),
         toolsets.flatMap(toolsetTargets),
         ...idle.map(({ name, tools }) => itemTargets(name, 'tools', tools, ' · not connected')),
       ),
-    [servers, toolsets, idle],
+    [lists, servers, toolsets, idle],
   );
-  return useQueries({ queries: listsOf(servers).map(({ name, kind }) => listingQuery(name, kind)), combine });
-}
-
-function listsOf(servers: Server[]): { name: string; kind: ListKind }[] {
-  const connected = servers.filter(({ state }) => state.status === 'connected');
-  return LIST_KINDS.flatMap((kind) => connected.map(({ name }) => ({ name, kind })));
 }

@@ -1,13 +1,13 @@
 /** What the editor's list shows, and the edits that a tick stands for. */
-import { useQueries } from '@tanstack/react-query';
-import { useCallback } from 'react';
+import { useMemo } from 'react';
 import { stringifyJson } from '../../../shared/json/exact.ts';
-import type { Listing, ListKind } from '../../../shared/mcp/types.ts';
+import type { ListKind } from '../../../shared/mcp/types.ts';
 import type { ItemSummary } from '../../../shared/pool/item-summary.ts';
 import type { ToolsetEdit } from '../../../shared/toolsets/edits.ts';
 import { denyingPattern } from '../../../shared/toolsets/ticks.ts';
 import type { Selection, Toolset, ToolsetServer } from '../../../shared/toolsets/toolset.ts';
-import { listingQuery, type Server, useServers } from '../server/queries.ts';
+import { type Server, useServers } from '../server/queries.ts';
+import { useItemLists } from '../server/use-item-lists.ts';
 
 /** Templates are picked among the resources. */
 export type PickKind = 'tools' | 'resources' | 'prompts';
@@ -63,23 +63,21 @@ export function selectionEdits(
   ];
 }
 
-function listsOf(servers: Server[], kind: PickKind): { name: string; list: ListKind }[] {
-  const lists: ListKind[] = kind === 'resources' ? ['resourceTemplates', kind] : [kind];
-  const connected = servers.filter(({ state }) => state.status === 'connected');
-  return connected.flatMap(({ name }) => lists.map((list) => ({ name, list })));
-}
+const LISTS: Record<PickKind, ListKind[]> = {
+  tools: ['tools'],
+  resources: ['resourceTemplates', 'resources'],
+  prompts: ['prompts'],
+};
 
 export function useOffers(kind: PickKind): Offer[] {
   const servers = useServers();
-  const combine = useCallback(
-    (results: { data?: Listing<ItemSummary> }[]): Offer[] => {
-      const lists = listsOf(servers, kind);
-      return servers.map((server) => ({
+  const lists = useItemLists(LISTS[kind]);
+  return useMemo(
+    () =>
+      servers.map((server) => ({
         server,
-        items: results.flatMap(({ data }, at) => (lists[at]?.name === server.name ? (data?.items ?? []) : [])),
-      }));
-    },
-    [servers, kind],
+        items: lists.flatMap((list) => (list.server === server.name ? list.items : [])),
+      })),
+    [servers, lists],
   );
-  return useQueries({ queries: listsOf(servers, kind).map(({ name, list }) => listingQuery(name, list)), combine });
 }
