@@ -1,4 +1,4 @@
-import { literalPattern } from './document/find.ts';
+import { literalPattern } from './literal-pattern.ts';
 
 function isInAny(word: RegExp, texts: string[]): boolean {
   for (const text of texts) if (word.test(text)) return true;

@@ -1,7 +1,8 @@
+import { literalPattern } from '../literal-pattern.ts';
+
 /** Counting stops here, to bound time and memory. */
 export const MOST_MATCHES = 1_000_000;
 
-export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 const unicodeEscape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** The ways in which JSON writers spell one UTF-16 unit. */

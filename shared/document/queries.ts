@@ -4,7 +4,7 @@ import { PatchbayError } from '../errors.ts';
 import { formatBytes } from '../format.ts';
 import type { JsonPath } from '../json/value.ts';
 import { LIMITS } from '../limits.ts';
-import { BlockReader } from './blocks.ts';
+import { type Block, BlockReader } from './blocks.ts';
 import type { Part } from './body.ts';
 import type { Document } from './document.ts';
 import { findAll, patternOf } from './find.ts';
@@ -131,7 +131,7 @@ const QUERIES = {
 
   blocks(doc: Document, input: RowRange & { method: CallMethod }) {
     const { blocks, blockCount, list } = replyIn(doc, input.method);
-    const read = (row: number) =>
+    const read = (row: number): Block =>
       readBlock(new BlockReader(doc.json), input.method, doc.json.membersOf(list!, row, 1)[0]!);
     return rowsOf(blockCount, input, (row) => blocks[row] ?? read(row));
   },

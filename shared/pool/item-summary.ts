@@ -1,6 +1,7 @@
 import { stringifyJson } from '../json/exact.ts';
 import { isObject } from '../json/value.ts';
 import type { ListItems, Listing, ListKind, Tool } from '../mcp/types.ts';
+import { repeated } from '../repeated.ts';
 import { toolFault } from '../schema/tool-fault.ts';
 import { estimateTokens } from '../tokens.ts';
 
@@ -54,15 +55,10 @@ export function summarize(kind: ListKind, item: ListItems[ListKind]): ItemSummar
 /** A `Listing<ItemSummary>` as JSON, with some of the items in each batch. The last batch is the return value. */
 export function* summaryBatches(kind: ListKind, listing: Listing<ListItems[ListKind]>): Generator<string, string> {
   const { items } = listing;
-  const seen = new Set<string>();
-  const repeated = new Set<string>();
-  for (const item of items) {
-    const id = idOf(kind, item);
-    (seen.has(id) ? repeated : seen).add(id);
-  }
+  const duplicates = new Set(repeated(items.map((item) => idOf(kind, item))));
   for (let from = 0; ; from += BATCH) {
     const summaries = items.slice(from, from + BATCH).map((item) => summarize(kind, item));
-    for (const summary of summaries) if (repeated.has(summary.id)) summary.isDuplicate = true;
+    for (const summary of summaries) if (duplicates.has(summary.id)) summary.isDuplicate = true;
     if (from + BATCH >= items.length) return stringifyJson({ ...listing, items: summaries });
     yield stringifyJson({ items: summaries });
   }

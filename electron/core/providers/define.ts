@@ -29,6 +29,12 @@ interface CommonSpec {
   meta?: JsonObject;
 }
 
+/** What any component takes from its spec: for its definition, and beside it. */
+interface Common {
+  described: { name: string; title?: string; description?: string; _meta?: JsonObject };
+  marks: Pick<CommonSpec, 'version' | 'tags'>;
+}
+
 /** For each argument: the choices, which are filtered by what was typed, or a function that suggests values. */
 type Completers = Record<
   string,
@@ -70,7 +76,7 @@ function common<Spec extends CommonSpec>(
   spec: Spec,
   ownKeys: readonly [keyof Spec & string, ...(keyof Spec & string)[]],
   fallback?: string,
-) {
+): Common {
   checkKeys(`A ${noun}`, spec, [...ownKeys, ...COMMON_KEYS]);
   const handler = spec[ownKeys[0]];
   if (typeof handler !== 'function') {

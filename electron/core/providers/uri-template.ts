@@ -1,8 +1,8 @@
+import { literalPattern } from '../../../shared/literal-pattern.ts';
+
 /** The reverse of expanding an RFC 6570 template. */
 
 const EXPRESSION = /\{([+#./;?&]?)([^{}]*)\}/g;
-
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 function decode(text: string): string {
   try {
@@ -29,7 +29,7 @@ export function matchTemplate(template: string, uri: string): Record<string, str
   for (const { 0: whole, 1: operator = '', 2: list = '', index } of template.matchAll(EXPRESSION)) {
     const variables = list.split(',');
     const names = variables.map((variable) => variable.replace(/\*$|:\d+$/, ''));
-    pattern += escapeRegExp(template.slice(copied, index));
+    pattern += literalPattern(template.slice(copied, index));
     copied = index + whole.length;
     if (/[;?&]/.test(operator)) {
       pattern += `(?:\\${operator}([^#]*))?`;
@@ -39,7 +39,7 @@ export function matchTemplate(template: string, uri: string): Record<string, str
       groups.push(...names);
     }
   }
-  const match = new RegExp(`^${pattern}${escapeRegExp(template.slice(copied))}$`, 's').exec(uri);
+  const match = new RegExp(`^${pattern}${literalPattern(template.slice(copied))}$`, 's').exec(uri);
   if (!match) return undefined;
   const named = groups.filter((group) => Array.isArray(group)).flat();
   return Object.fromEntries(

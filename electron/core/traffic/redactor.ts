@@ -1,7 +1,9 @@
 /** Replaces secrets by their references, and puts them back. */
+
 import type { KnownSecret } from '../../../shared/config/server-config.ts';
 import { parseVerbatim, stringifyJson } from '../../../shared/json/exact.ts';
 import { skipString } from '../../../shared/json/scan.ts';
+import { literalPattern } from '../../../shared/literal-pattern.ts';
 
 /** Stands for a secret that has no reference. */
 export const MASK = '[redacted]';
@@ -107,7 +109,7 @@ export class Redactor {
 
   constructor(secrets: readonly KnownSecret[]) {
     this.needles = secrets.flatMap(needlesOf).sort((a, b) => b.text.length - a.text.length);
-    const heads = new Set(this.needles.map(({ text }) => text.slice(0, HEAD).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')));
+    const heads = new Set(this.needles.map(({ text }) => literalPattern(text.slice(0, HEAD))));
     if (heads.size > 0) this.heads = new RegExp([...heads].join('|'), 'g');
   }
 

@@ -84,7 +84,7 @@ function pruneCalls(database: Database, excess: number): boolean {
   return doomed.size > 0;
 }
 
-/** Logs, notifications and the server's requests go before calls, and the oldest first. Each step lets other processes write. */
+/** Chatter goes before calls, and the oldest first. Each step lets other processes write. */
 export function prune(database: Database): void {
   const limit = limitBytes(database);
   if (usedBytes(database) <= limit) return;
