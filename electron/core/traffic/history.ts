@@ -67,11 +67,16 @@ export function insertCall(database: Database, call: CallEntry, origin: number, 
 /** The newest calls that contain every word of the filter's text. */
 export function searchCalls(database: Database, filter: HistoryFilter, limit: number): HistoryRow[] {
   const words = wordsOf(filter.text);
+  const { workspace, ...facets } = filter;
+  // Stepping through a term that every call has would take most of the time of a rare word's search.
+  const needsWorkspaceTerm =
+    words.length === 0 || database.one('SELECT id FROM origins WHERE workspace != ? LIMIT 1', [workspace]);
   return database.all<HistoryRow>(
     `SELECT ${ROW} FROM call_terms CROSS JOIN calls ON calls.id = call_terms.rowid CROSS ${WITH_ORIGIN}
-      WHERE call_terms MATCH ? AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE instr(searchable, value) = 0)
+      WHERE call_terms MATCH ? AND workspace = ?
+        AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE instr(searchable, value) = 0)
       ORDER BY call_terms.rowid DESC LIMIT ?`,
-    [matchQuery(words, filter), JSON.stringify(words), limit],
+    [matchQuery(words, needsWorkspaceTerm ? filter : facets), workspace, JSON.stringify(words), limit],
   );
 }
 

@@ -11,7 +11,7 @@ const LONGEST_TERM = 3;
 const ESCAPE = /\\+(?:u([\da-f]{4})|(["/])|[nrt])/gi;
 const BASE64 = /[A-Za-z\d+/]{400,}/g;
 
-type Facets = Omit<HistoryFilter, 'text'>;
+type Facets = Partial<Omit<HistoryFilter, 'text'>>;
 
 export function wordsOf(text: string): string[] {
   const folded = text.normalize('NFKC').toLowerCase().replaceAll('ς', 'σ');
