@@ -90,7 +90,7 @@ const SDK_SHIMS = resolve('electron/core/client/sdk-shims.ts');
  * them, is one chunk with all that it imports and no earlier one has.
  */
 const START_UP: Record<string, RegExp> = {
-  base: /\b(format|near-names|exact|secret-names|state-file|cache-path|wire-text|revision)\.ts$/,
+  base: /\b(format|literal-pattern|near-names|exact|secret-names|state-file|cache-path|wire-text|revision)\.ts$/,
   workspace: /core.config.workspace\.ts$/,
   client: /core.client.mcp-client\.ts$/,
   pool: /core.(pool.pool|traffic.recorder)\.ts$/,
