@@ -1,6 +1,5 @@
-import { literalPattern } from '../../../shared/literal-pattern.ts';
-
 /** The reverse of expanding an RFC 6570 template. */
+import { literalPattern } from '../../../shared/literal-pattern.ts';
 
 const EXPRESSION = /\{([+#./;?&]?)([^{}]*)\}/g;
 
